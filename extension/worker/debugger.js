@@ -1,0 +1,101 @@
+// chrome.debugger for leased tabs: attaching, getting a lost tab back, commands and events.
+import { expectDownload } from './downloads.js';
+import { emit } from './outbox.js';
+import { drawOverlay, withoutOverlay } from './overlay.js';
+import { checkCommand, forwardsEvent, isWebPage } from './policy.js';
+import { Refusal } from './protocol.js';
+import { leases, saveLeases } from './state.js';
+import { load } from './tabs.js';
+
+/** @typedef {import('./leases.js').Lease} Lease */
+
+/** Attaches afresh, so that the relay starts from a known state. @param {Lease} lease */
+export async function attach(lease) {
+  await detach(lease);
+  let note = '';
+  const tab = await chrome.tabs.get(lease.tabId);
+  if (!isWebPage(tab.url || tab.pendingUrl || 'about:blank'))
+    throw new Refusal('restricted', "The tab shows one of the browser's own pages, which agents may not use. Navigate it to a web page.");
+  if (tab.discarded || lease.crashed) {
+    note = `The tab had ${lease.crashed ? 'crashed' : 'been discarded by the browser'} and was reloaded.`;
+    await load(lease.tabId, () => chrome.tabs.reload(lease.tabId));
+  }
+  try {
+    await chrome.debugger.attach({ tabId: lease.tabId }, '1.3');
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    if (!message.includes('chrome-extension://'))
+      throw new Refusal('restricted', `The browser does not let agents use this page (${message}) Navigate the tab elsewhere.`);
+    await attachPastForeignFrames(lease.tabId);
+    note = "Another extension's frame, such as a password manager's menu, was in the way and was removed.";
+  }
+  // Stop or Pause may have come in the meantime.
+  const session = leases.sessions.get(lease.session);
+  if (leases.byTabId.get(lease.tabId) !== lease || !session || session.paused || lease.helping) {
+    await detach(lease);
+    throw new Refusal('detached', 'The user took the tab back.');
+  }
+  const result = { note, private: lease.wasPrivate };
+  Object.assign(lease, { crashed: false, wasPrivate: false });
+  saveLeases();
+  drawOverlay(lease);
+  return result;
+}
+
+/** The browser refuses to attach while another extension has a frame in the tab. @param {number} tabId */
+async function attachPastForeignFrames(tabId) {
+  await chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func: removeForeignFrames, injectImmediately: true });
+  // The browser learns of the removal a moment after the script returns.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await chrome.debugger.attach({ tabId }, '1.3');
+    } catch {
+      if (attempt === 20) throw new Refusal('restricted', "Another extension's frame blocks this tab. Ask the user to close it, or navigate.");
+      await new Promise(resolve => setTimeout(resolve, 50));
+    }
+  }
+}
+
+/** Runs in the page. */
+function removeForeignFrames() {
+  /** @type {ParentNode[]} */
+  const roots = [document];
+  for (const root of roots)
+    for (const element of root.querySelectorAll('*')) {
+      if (element instanceof HTMLIFrameElement && element.src.startsWith('chrome-extension:')) element.remove();
+      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (shadow) roots.push(shadow);
+    }
+}
+
+/** @param {Lease} lease */
+export function detach(lease) {
+  return chrome.debugger.detach({ tabId: lease.tabId }).catch(() => {}); // It was not attached.
+}
+
+/** @param {Lease} lease @param {string | undefined} sessionId @param {string} method @param {any} params */
+export async function sendCommand(lease, sessionId, method, params) {
+  checkCommand(method, params);
+  const send = () => chrome.debugger.sendCommand({ tabId: lease.tabId, sessionId }, method, params);
+  try {
+    return await (method === 'Page.captureScreenshot' ? withoutOverlay(lease, send) : send());
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    // CDP's own errors arrive as JSON; anything else is chrome.debugger saying that it has lost the tab.
+    if (message.startsWith('{')) throw new Refusal('browser', JSON.parse(message).message);
+    throw new Refusal('detached', message);
+  }
+}
+
+/** @param {chrome.debugger.DebuggerSession} source @param {string} method @param {any} params */
+export function forwardEvent({ tabId = -1, sessionId }, method, params) {
+  const lease = leases.byTabId.get(tabId);
+  if (!lease || !forwardsEvent(method)) return;
+  if (method === 'Page.downloadWillBegin') expectDownload(lease, params);
+  if (method === 'Page.frameNavigated' && !params.frame.parentId) drawOverlay(lease);
+  if (method === 'Inspector.targetCrashed' && !sessionId) {
+    lease.crashed = true;
+    saveLeases();
+  }
+  emit(lease.session, { method, tab: lease.id, target: sessionId, params });
+}

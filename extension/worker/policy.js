@@ -1,0 +1,57 @@
+// What the extension forwards, whatever a relay asks for.
+import { Refusal } from './protocol.js';
+
+/** @param {Record<string, string>} table */
+const qualify = table =>
+  new Set(Object.entries(table).flatMap(([domain, names]) => names.split(/\s+/).map(name => `${domain}.${name}`)));
+
+const commands = qualify({
+  DOM: 'describeNode getFrameOwner resolveNode',
+  Emulation: 'setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled',
+  Fetch: 'continueRequest disable enable failRequest fulfillRequest',
+  Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent insertText setInterceptDrags',
+  Inspector: 'enable',
+  Log: 'clear enable',
+  Network: `deleteCookies emulateNetworkConditionsByRule enable getRequestPostData getResponseBody
+    overrideNetworkState setBypassServiceWorker setCookies`,
+  Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree
+    getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry printToPDF
+    reload setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
+  Runtime: `callFunctionOn disable discardConsoleEntries enable evaluate getProperties releaseObject
+    releaseObjectGroup runIfWaitingForDebugger terminateExecution`,
+  Storage: 'getCookies',
+  Target: 'setAutoAttach',
+  WebMCP: 'enable invokeTool',
+});
+
+const events = qualify({
+  Fetch: 'requestPaused',
+  Input: 'dragIntercepted',
+  Inspector: 'targetCrashed',
+  Log: 'entryAdded',
+  Network: `loadingFailed loadingFinished requestWillBeSent requestWillBeSentExtraInfo responseReceived
+    responseReceivedExtraInfo`,
+  Page: `domContentEventFired downloadWillBegin fileChooserOpened frameAttached frameClearedScheduledNavigation
+    frameDetached frameNavigated frameRequestedNavigation frameStartedNavigating frameStoppedLoading
+    javascriptDialogClosed javascriptDialogOpening navigatedWithinDocument windowOpen`,
+  Runtime: 'consoleAPICalled exceptionThrown executionContextCreated',
+  Target: 'attachedToTarget detachedFromTarget',
+  WebMCP: 'toolResponded toolsAdded toolsRemoved',
+});
+
+/** Whether a tab at this address may be debugged. The extension's own pages never are. @param {string} url */
+export const isWebPage = url => /^(https?:|file:|data:|blob:(https?:|null)|about:blank([?#]|$))/i.test(url);
+
+/** @param {string} url */
+export function checkAddress(url) {
+  if (!isWebPage(url)) throw new Refusal('forbidden', 'The extension opens web pages only.');
+}
+
+/** @param {string} method @param {any} params */
+export function checkCommand(method, params) {
+  if (!commands.has(method)) throw new Refusal('forbidden', `The extension does not forward ${method}.`);
+  if (method === 'Page.navigate') checkAddress(params?.url ?? '');
+}
+
+/** @param {string} method */
+export const forwardsEvent = method => events.has(method);

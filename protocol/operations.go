@@ -1,0 +1,153 @@
+package protocol
+
+// Requests from the relay, with their parameters and results.
+const (
+	OpBegin          = "begin"          // Identity → Leases
+	OpEnd            = "end"            //
+	OpAsk            = "ask"            // Question → Answer
+	OpDismiss        = "dismiss"        //
+	OpResume         = "resume"         // Resume → Resumed
+	OpOpen           = "open"           // Open → Tab
+	OpAttach         = "attach"         // → Attached
+	OpInfo           = "info"           // → Tab
+	OpLoad           = "load"           // Text, a URL
+	OpShow           = "show"           //
+	OpHide           = "hide"           //
+	OpRelease        = "release"        //
+	OpClose          = "close"          //
+	OpReadClipboard  = "readClipboard"  // → Text
+	OpWriteClipboard = "writeClipboard" // Text
+	OpReadDownload   = "readDownload"   // Range → Chunk
+)
+
+// Events from the extension, with their parameters.
+const (
+	EventTabAdded   = "tabAdded"   // Tab
+	EventTabRemoved = "tabRemoved" //
+	EventDetached   = "detached"   //
+	EventStopped    = "stopped"    //
+	EventDownload   = "download"   // Download
+)
+
+// Identity is how a session presents itself to the user.
+type Identity struct {
+	Client    string `json:"client"`
+	Workspace string `json:"workspace"`
+	Label     string `json:"label"`
+	Color     string `json:"color"`
+	Group     bool   `json:"group"`
+}
+
+// Leases lists the tabs that a session still holds, which matters after a dropped socket.
+type Leases struct {
+	Tabs    []Tab `json:"tabs"`
+	Stopped bool  `json:"stopped"`
+}
+
+// Tab describes a leased tab. Its ID stays the same when the browser discards and restores it.
+type Tab struct {
+	ID      int    `json:"id"`
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Lent    bool   `json:"lent"`    // the user's own, as opposed to one that the session opened
+	Visible bool   `json:"visible"` // in front, in a window that is not minimised
+	Opener  int    `json:"opener,omitzero"`
+	Shared  string `json:"shared,omitzero"` // the site it showed when the user shared it from the popup
+}
+
+// Kind is what a Question is about.
+type Kind string
+
+// The kinds of question.
+const (
+	KindTab       Kind = "tab"
+	KindSite      Kind = "site"
+	KindClipboard Kind = "clipboard"
+	KindHelp      Kind = "help"
+)
+
+// Question is what the approval page asks.
+type Question struct {
+	Kind    Kind   `json:"kind"`
+	Site    string `json:"site,omitzero"`
+	Tab     int    `json:"tab,omitzero"` // to preselect, or to hand over for help
+	Message string `json:"message,omitzero"`
+	// OnceOnly hides "Always allow" from a client whose stored grants would not apply.
+	OnceOnly bool `json:"onceOnly,omitzero"`
+}
+
+// Decision is the button that the user pressed.
+type Decision string
+
+// The decisions.
+const (
+	Once   Decision = "once"
+	Always Decision = "always"
+	Deny   Decision = "deny"
+)
+
+// Scope is how far the user widened an approval.
+type Scope string
+
+// The scopes.
+const (
+	ScopeOrigin     Scope = "origin"
+	ScopeSubdomains Scope = "subdomains"
+	ScopeAll        Scope = "all"
+)
+
+// Answer is the user's reply to a Question.
+type Answer struct {
+	Decision Decision `json:"decision"`
+	Scope    Scope    `json:"scope,omitzero"`
+	ReadOnly bool     `json:"readOnly,omitzero"`
+	Tab      *Tab     `json:"tab,omitzero"`  // the picked tab; none means "New tab"
+	Site     string   `json:"site,omitzero"` // the site shown beside the picked tab
+}
+
+// Resume admits a session on the strength of a stored grant.
+type Resume struct {
+	Tab int    `json:"tab,omitzero"`
+	Run string `json:"run,omitzero"`
+}
+
+// Resumed holds the remembered tab, unless it is gone or taken.
+type Resumed struct {
+	Tab *Tab `json:"tab,omitzero"`
+}
+
+// Open asks for a new blank tab.
+type Open struct {
+	Foreground bool `json:"foreground"`
+}
+
+// Attached says what it took to attach.
+type Attached struct {
+	Note string `json:"note,omitzero"`
+	// Private is set when the user had the tab in between, so the page's logs must be dropped.
+	Private bool `json:"private,omitzero"`
+}
+
+// Text wraps a single string.
+type Text struct {
+	Text string `json:"text"`
+}
+
+// Download is the end of a download that a leased tab began.
+type Download struct {
+	GUID  string `json:"guid"` // as in Page.downloadWillBegin
+	Path  string `json:"path,omitzero"`
+	Size  int64  `json:"size,omitzero"`
+	Error string `json:"error,omitzero"`
+}
+
+// Range asks for the part of a download that starts at Offset.
+type Range struct {
+	GUID   string `json:"guid"`
+	Offset int64  `json:"offset"`
+}
+
+// Chunk is a part of a file; an empty one is the end.
+type Chunk struct {
+	Data []byte `json:"data"`
+}

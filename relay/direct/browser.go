@@ -1,0 +1,209 @@
+// Package direct is the back end for --cdp-endpoint: a browser that someone else started, and that is never closed.
+package direct
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+	"github.com/gorilla/websocket"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/browser"
+)
+
+const commandTimeout = 5 * time.Second
+
+// Endpoint says where a browser's debugging port is.
+type Endpoint struct {
+	URL     string
+	Headers http.Header
+	Timeout time.Duration
+}
+
+// Browser is one session's connection.
+type Browser struct {
+	socket   *browser.Socket
+	observer browser.Observer
+
+	mu        sync.Mutex // guards the fields below
+	lastID    int
+	tabs      map[target.ID]*tab
+	owners    map[string]*tab // by CDP session, of the tab itself or of a frame in it
+	downloads map[string]*tab // by GUID
+	contexts  map[string]cdp.BrowserContextID
+}
+
+var _ browser.Browser = (*Browser)(nil)
+
+// Connect attaches to a running browser.
+func Connect(ctx context.Context, endpoint Endpoint, observer browser.Observer) (*Browser, error) {
+	conn, err := dial(ctx, endpoint)
+	if err != nil {
+		return nil, fmt.Errorf("no browser answers at --cdp-endpoint (%w); start one with --remote-debugging-port", err)
+	}
+	b := &Browser{
+		socket: browser.NewSocket(conn), observer: observer, tabs: map[target.ID]*tab{}, owners: map[string]*tab{},
+		downloads: map[string]*tab{}, contexts: map[string]cdp.BrowserContextID{},
+	}
+	go b.socket.Serve(b.receive)
+	if _, err := cdp.Call(ctx, b.root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err != nil {
+		b.Leave()
+		return nil, err
+	}
+	b.followDownloads(ctx, "")
+	return b, nil
+}
+
+func dial(ctx context.Context, endpoint Endpoint) (*websocket.Conn, error) {
+	if endpoint.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, endpoint.Timeout)
+		defer cancel()
+	}
+	address := endpoint.URL
+	if strings.HasPrefix(address, "http") {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(address, "/")+"/json/version", nil)
+		if err != nil {
+			return nil, err
+		}
+		request.Header, request.Close = endpoint.Headers, true
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return nil, errors.Unwrap(err) // The wrapper repeats the URL, which may hold a token.
+		}
+		defer response.Body.Close()
+		var version struct{ WebSocketDebuggerURL string }
+		if err := json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version); err != nil {
+			return nil, fmt.Errorf("/json/version answered %s and no address", response.Status)
+		}
+		address = version.WebSocketDebuggerURL
+	}
+	// The browser does not take fragmented messages, so each must fit the buffer.
+	dialer := websocket.Dialer{WriteBufferSize: 8 << 20, WriteBufferPool: &sync.Pool{}}
+	conn, _, err := dialer.DialContext(ctx, address, endpoint.Headers) //nolint:bodyclose // The library owns the body.
+	return conn, err
+}
+
+// followDownloads asks for download events, leaving the browser's own choice of folder alone.
+func (b *Browser) followDownloads(ctx context.Context, jar cdp.BrowserContextID) {
+	_, _ = cdp.Call(ctx, b.root(), cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", BrowserContextID: jar, EventsEnabled: new(true)})
+}
+
+// Existing returns the web pages that are open already.
+func (b *Browser) Existing(ctx context.Context) ([]browser.Tab, error) {
+	found, err := cdp.Call(ctx, b.root(), target.GetTargets, target.GetTargetsParams{})
+	if err != nil {
+		return nil, err
+	}
+	var tabs []browser.Tab
+	for _, info := range found.TargetInfos {
+		if info.Type == "page" && (browser.SiteOf(info.URL) != "" || info.URL == "about:blank") {
+			tabs = append(tabs, b.add(info.TargetID, true))
+		}
+	}
+	return tabs, nil
+}
+
+func (b *Browser) add(id target.ID, lent bool) *tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lastID++
+	b.tabs[id] = &tab{browser: b, id: b.lastID, target: id, lent: lent}
+	return b.tabs[id]
+}
+
+// Open implements browser.Browser.
+func (b *Browser) Open(ctx context.Context, foreground bool, isolatedContext string) (browser.Tab, error) {
+	b.mu.Lock()
+	jar := b.contexts[isolatedContext]
+	b.mu.Unlock()
+	if isolatedContext != "" && jar == "" {
+		made, err := cdp.Call(ctx, b.root(), target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+		if err != nil {
+			return nil, err
+		}
+		jar = made.BrowserContextID
+		b.followDownloads(ctx, jar)
+		b.mu.Lock()
+		b.contexts[isolatedContext] = jar
+		b.mu.Unlock()
+	}
+	made, err := cdp.Call(ctx, b.root(), target.CreateTarget,
+		target.CreateTargetParams{URL: "about:blank", Background: new(!foreground), BrowserContextID: jar})
+	if err != nil {
+		return nil, err
+	}
+	return b.add(made.TargetID, false), nil
+}
+
+// CopyDownload implements browser.Browser.
+func (b *Browser) CopyDownload(context.Context, io.Writer, string) error {
+	return errors.New("the file is on the browser's machine, out of the relay's reach")
+}
+
+// Revive implements browser.Browser. A lost connection is never taken up again; the session makes a new one.
+func (b *Browser) Revive(context.Context) (bool, error) {
+	if b.socket.Alive() {
+		return false, nil
+	}
+	return true, browser.ErrRestarted
+}
+
+// Leave implements browser.Browser.
+func (b *Browser) Leave() { b.socket.Close() }
+
+type message struct {
+	ID      int64           `json:"id,omitzero"`
+	Session string          `json:"sessionId,omitzero"`
+	Method  string          `json:"method,omitzero"`
+	Params  json.RawMessage `json:"params,omitzero"`
+	Result  json.RawMessage `json:"result,omitzero"`
+	Error   *struct {
+		Message string `json:"message"`
+	} `json:"error,omitzero"`
+}
+
+// channel is a CDP session, or the browser itself, for commands that are not pipelined.
+type channel struct {
+	cdp.Session // Nothing here subscribes.
+	socket      *browser.Socket
+	id          string
+}
+
+func (b *Browser) root() channel { return channel{socket: b.socket} }
+
+func (c channel) send(method string, params json.RawMessage) *browser.Call {
+	return c.socket.Start(func(id int64) any { return message{ID: id, Session: c.id, Method: method, Params: params} })
+}
+
+func (c channel) Call(ctx context.Context, method string, params, result any) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, errors.New("the browser did not answer "+method))
+	defer cancel()
+	return c.send(method, browser.Encode(params)).Wait(ctx, result)
+}
+
+func (b *Browser) receive(data []byte) {
+	var m message
+	switch err := browser.Decode(data, &m); {
+	case err != nil:
+	case m.Error != nil:
+		b.socket.Finish(m.ID, nil, &protocol.Error{Code: protocol.CodeBrowser, Message: m.Error.Message})
+	case m.ID != 0:
+		b.socket.Finish(m.ID, m.Result, nil)
+	case m.Session == "":
+		b.browserEvent(m)
+	default:
+		b.tabEvent(m)
+	}
+}

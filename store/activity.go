@@ -1,0 +1,70 @@
+package store
+
+import (
+	"fmt"
+	"time"
+
+	"go.etcd.io/bbolt"
+)
+
+// MaxActivity is how many entries the log keeps.
+const MaxActivity = 2000
+
+// Activity is one tool call. It never holds arguments, paths or queries.
+type Activity struct {
+	Time    time.Time `json:"time"`
+	Client  string    `json:"client"`
+	Site    string    `json:"site"`
+	Tool    string    `json:"tool"`
+	Outcome string    `json:"outcome"`
+	Grant   string    `json:"-"` // the stored grant that the call used, if any
+}
+
+// Activity returns the newest entries, oldest first.
+func (s *Store) Activity(limit int) (entries []Activity, err error) {
+	err = s.view(func(tx *bbolt.Tx) error {
+		entries, err = all[Activity](tx, activityBucket)
+		return err
+	})
+	return entries[max(0, len(entries)-limit):], err
+}
+
+// Record appends to the log and notes the use of each entry's grant.
+func (s *Store) Record(entries []Activity) error {
+	return s.update(func(tx *bbolt.Tx) error {
+		for _, entry := range entries {
+			if err := appendActivity(tx, entry); err != nil {
+				return err
+			}
+			if err := touchGrant(tx, entry.Grant, entry.Time); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func appendActivity(tx *bbolt.Tx, entry Activity) error {
+	key := func(n uint64) string { return fmt.Sprintf("%016x", n) }
+	log, err := tx.CreateBucketIfNotExists([]byte(activityBucket))
+	if err != nil {
+		return err
+	}
+	n, err := log.NextSequence()
+	if err == nil && n > MaxActivity {
+		err = log.Delete([]byte(key(n - MaxActivity)))
+	}
+	if err != nil {
+		return err
+	}
+	return put(tx, activityBucket, key(n), entry)
+}
+
+func touchGrant(tx *bbolt.Tx, id string, when time.Time) error {
+	grant, err := get[Grant](tx, grantsBucket, id)
+	if err != nil || grant.ID == "" { // It was revoked meanwhile.
+		return err
+	}
+	grant.LastUsed = when
+	return put(tx, grantsBucket, id, grant)
+}
