@@ -4,6 +4,7 @@ go 1.26.8
 
 require (
 	github.com/chromedp/cdproto v0.160.8
+	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/gofrs/flock v0.13.2
 	github.com/gorilla/websocket v1.5.3
@@ -16,5 +17,6 @@ require (
 require (
 	github.com/bits-and-blooms/bitset v1.20.0 // indirect
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+	github.com/go-sourcemap/sourcemap v2.1.3+incompatible // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )

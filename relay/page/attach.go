@@ -1,0 +1,186 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/cdproto/webmcp"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+)
+
+const (
+	attachLimit  = 3 * time.Second
+	maxBodyBytes = 64 << 20
+)
+
+var errUnreachable = &protocol.Error{Code: protocol.CodeRestricted, Message: "the tab does not answer: a dialog may have been open " +
+	"before it was handed over, or its page is stuck. Ask the user to close the dialog, or navigate away"}
+
+// Attach makes sure that the debugger is on the tab, with everything set up as it was before any loss.
+func (p *Page) Attach(ctx context.Context) error {
+	if err := locked(p, p.lost); !errors.Is(err, errDetached) {
+		return err
+	}
+	attached, err := p.tab.Attach(ctx)
+	if err != nil {
+		return err
+	}
+	p.update(func() {
+		p.attached, p.dialog, p.chooser, p.drag, p.mouse, p.modifiers = true, nil, nil, nil, mouse{}, 0
+		p.frames, p.targets, p.main = map[cdp.FrameID]*frame{}, map[string]bool{"": true}, &frame{}
+		p.private = p.private || attached.Private
+		p.pageTools.tools = nil
+		p.network.abandonPending()
+	})
+	if err := p.setUp(ctx, ""); err != nil {
+		p.update(func() { p.attached = false })
+		if errors.Is(err, errStuck) {
+			return errUnreachable
+		}
+		return err
+	}
+	p.update(func() {
+		if p.attachments++; attached.Note != "" {
+			p.notes = append(p.notes, attached.Note)
+		} else if p.attachments > 1 {
+			p.notes = append(p.notes, "The tab was attached again. Requests made in between are not in the request list.")
+		}
+	})
+	return nil
+}
+
+// setUp enables what the engine needs in the tab or in an out-of-process frame.
+// Runtime stays off: see console.go.
+func (p *Page) setUp(ctx context.Context, session string) error {
+	if locked(p, func() bool { return p.private }) {
+		send(p, session, runtime.DiscardConsoleEntries, cdp.Empty{})
+		send(p, session, log.Clear, cdp.Empty{})
+	}
+	send(p, session, cdppage.Enable, cdppage.EnableParams{})
+	tree := send(p, session, cdppage.GetFrameTree, cdp.Empty{})
+	send(p, session, inspector.Enable, cdp.Empty{})
+	send(p, session, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(2 * maxBodyBytes)), MaxResourceBufferSize: new(int64(maxBodyBytes)), MaxPostDataSize: new(int64(1)),
+	})
+	send(p, session, webmcp.Enable, cdp.Empty{})
+	// Without this a hidden tab draws no frames, and acknowledges input only to drop it.
+	send(p, session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	for _, script := range p.options.InitScripts {
+		send(p, session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	}
+	if p.options.BlockServiceWorkers {
+		send(p, session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	}
+	if rules := p.host.Rules(); rules.Offline || rules.Intercept != nil {
+		p.sendRules(session, rules)
+	}
+	p.sendEmulation(session)
+	last := send(p, session, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}},
+	})
+	send(p, session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+
+	result, err := tree.waitUnless(ctx, attachLimit, p.lost)
+	if err != nil {
+		return err
+	}
+	p.update(func() { p.addFrames(session, result.FrameTree) })
+	send(p, session, log.Enable, cdp.Empty{}) // It replays old entries, which need the frames to be known.
+	_, err = last.waitForBrowser(ctx)
+	return err
+}
+
+func (p *Page) sessions() []string {
+	return locked(p, func() []string { return slices.Sorted(maps.Keys(p.targets)) })
+}
+
+// ready waits until the page can answer: the browser holds commands back while a navigation is on its way.
+func (v *View) ready(ctx context.Context) error {
+	if err := v.Attach(ctx); err != nil {
+		return err
+	}
+	err := v.until(ctx, v.answerLimit(), func() bool { return v.main.navigation.pending != started })
+	if errors.Is(err, errTimeout) {
+		return errors.New("the tab is still waiting for a page to start loading; try again, or navigate elsewhere")
+	}
+	return err
+}
+
+// Enter checks that the call may use the site that the tab is on, asking the user if need be.
+func (v *View) Enter(ctx context.Context) error {
+	if err := v.Attach(ctx); err != nil {
+		return err
+	}
+	if locked(v.Page, func() bool { return v.dialog != nil }) {
+		return v.gate.Require(ctx, v.Site())
+	}
+	return v.retry(ctx, v.timeout, func() error {
+		_, err := v.top(ctx)
+		return err
+	})
+}
+
+// Resize sets the size of the viewport, leaving the user's window alone, and returns the size that the page got.
+func (v *View) Resize(ctx context.Context, size Size) (Size, error) {
+	const largest = 8192
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > largest {
+		return Size{}, fmt.Errorf("width and height must be between 1 and %d", largest)
+	}
+	v.update(func() { v.viewport = size })
+	if err := v.emulate(ctx); err != nil {
+		return Size{}, err
+	}
+	about, err := v.About(ctx)
+	return Size{about.Width, about.Height}, err
+}
+
+// EmulateMedia overrides CSS media features, and the media type under the key "media". An empty value ends an override.
+func (v *View) EmulateMedia(ctx context.Context, features map[string]string) error {
+	v.update(func() { maps.Copy(v.media, features) })
+	return v.emulate(ctx)
+}
+
+func (v *View) emulate(ctx context.Context) error {
+	return v.act(ctx, nil, func() error {
+		for _, session := range v.sessions() {
+			for _, sent := range v.sendEmulation(session) {
+				if _, err := sent.wait(ctx); err != nil && session == "" {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (p *Page) sendEmulation(session string) (sent []reply[cdp.Empty]) {
+	p.mu.Lock()
+	size, media := p.viewport, maps.Clone(p.media)
+	p.mu.Unlock()
+	if size.Width > 0 && session == "" {
+		sent = append(sent, send(p, session, emulation.SetDeviceMetricsOverride,
+			emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height)}))
+	}
+	if len(media) > 0 {
+		params := emulation.SetEmulatedMediaParams{Media: media["media"]}
+		delete(media, "media")
+		for name, value := range media {
+			params.Features = append(params.Features, &emulation.MediaFeature{Name: name, Value: value})
+		}
+		sent = append(sent, send(p, session, emulation.SetEmulatedMedia, params))
+	}
+	return sent
+}

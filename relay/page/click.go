@@ -1,0 +1,197 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+)
+
+type aimOptions struct {
+	Enabled  bool   `json:"enabled"`
+	Force    bool   `json:"force"`
+	Position *Point `json:"position,omitzero"`
+	Scroll   int    `json:"scroll"`
+}
+
+// spot is where the pointer reaches an element.
+type spot struct {
+	Point          // in the tab's viewport
+	local     Point // in the element's own frame
+	overFrame bool  // input there goes to a frame inside the element
+}
+
+// aim scrolls an element into view if need be, and finds a point where nothing covers it, in any frame above.
+func (v *View) aim(ctx context.Context, e Element, options *aimOptions) (spot, error) {
+	var found struct {
+		X         float64 `json:"x"`
+		Y         float64 `json:"y"`
+		Scrolled  bool    `json:"scrolled"`
+		OverFrame bool    `json:"overFrame"`
+	}
+	if err := e.do(ctx, "aim", &found, options); err != nil {
+		return spot{}, err
+	}
+	s := spot{Point: Point{found.X, found.Y}, local: Point{found.X, found.Y}, overFrame: found.OverFrame}
+	for f := e.frame; f.parent != nil; f = f.parent {
+		owner, err := v.owner(ctx, f)
+		// The browser routes input between processes by what was last drawn, which lags behind a scroll.
+		for frames := 0; frames < 2 && err == nil; frames++ {
+			err = owner.call(ctx, "nextFrame", nil)
+		}
+		if err == nil {
+			err = owner.do(ctx, "aimThrough", &s.Point, s.Point)
+		}
+		if err != nil {
+			options.Scroll++
+			return s, err
+		}
+	}
+	if s.overFrame {
+		_, err := v.documentAt(ctx, s.Point)
+		return s, err
+	}
+	if found.Scrolled && len(v.sessions()) > 1 {
+		return s, cmp.Or(e.call(ctx, "nextFrame", nil), e.call(ctx, "nextFrame", nil))
+	}
+	return s, nil
+}
+
+// Click clicks an element once a person could.
+func (v *View) Click(ctx context.Context, target *Target, options ClickOptions) error {
+	aiming := &aimOptions{Enabled: true, Force: options.Force, Position: options.Position}
+	return v.withElement(ctx, "click", target, func(e Element) error {
+		at, err := v.aim(ctx, e, aiming)
+		if err != nil {
+			return err
+		}
+		return v.act(ctx, e.document, func() error {
+			if options.Force || at.overFrame {
+				return v.clickAt(ctx, at.Point, options)
+			}
+			return v.guardedClick(ctx, e, at.Point, options)
+		})
+	})
+}
+
+func (v *View) guardedClick(ctx context.Context, e Element, at Point, options ClickOptions) error {
+	if err := e.do(ctx, "guard", nil); err != nil {
+		return notSent(err)
+	}
+	if err := v.clickAt(ctx, at, options); err != nil {
+		return err
+	}
+	var verdict struct {
+		Arrived bool   `json:"arrived"`
+		Cover   string `json:"cover"`
+	}
+	switch err := e.call(ctx, "verdict", &verdict); {
+	case err != nil:
+		return afterInput(err)
+	case verdict.Cover != "":
+		return notYet("it is covered by %s as soon as the pointer gets there", verdict.Cover) // The guard swallowed the click.
+	case !verdict.Arrived:
+		return &obstacle{reason: "the click was sent, but the page never received it. Take a snapshot, and try again if nothing happened"}
+	}
+	return nil
+}
+
+// notSent keeps act from taking a failure before any input for a sign that the input worked.
+func notSent(err error) error {
+	if errors.Is(err, errNavigated) {
+		return notYet("the page was replaced before the input")
+	}
+	if errors.Is(err, ErrDialog) || errors.Is(err, ErrClosed) {
+		return errors.New(err.Error())
+	}
+	return err
+}
+
+// afterInput drops an error from checking on input that the browser has acknowledged,
+// unless the page is stuck: the input may well be why the element or its document is gone.
+func afterInput(err error) error {
+	if errors.Is(err, errStuck) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// Hover moves the pointer over an element.
+func (v *View) Hover(ctx context.Context, target *Target) error {
+	aiming := &aimOptions{}
+	return v.withElement(ctx, "hover over", target, func(e Element) error {
+		at, err := v.aim(ctx, e, aiming)
+		if err != nil {
+			return err
+		}
+		return v.act(ctx, e.document, func() error { return inputs{v.sendMove(at.Point, 0)}.wait(ctx) })
+	})
+}
+
+// SetChecked clicks a checkbox, radio button or switch if it is not as wanted, and checks the result.
+func (v *View) SetChecked(ctx context.Context, target *Target, checked bool) error {
+	if now, err := v.Checked(ctx, target); err != nil || now == checked {
+		return err
+	}
+	if err := v.Click(ctx, target, ClickOptions{}); err != nil {
+		return err
+	}
+	// The click may have removed the element, which is no failure.
+	if now, err := v.Within(0).Checked(ctx, target); err == nil && now != checked {
+		return fmt.Errorf("%s was clicked, but its state did not change; a radio button is cleared by choosing another", target.Text)
+	}
+	return nil
+}
+
+// Drag drags one element onto another, as an HTML5 drag or with plain pointer events, whichever the page uses.
+func (v *View) Drag(ctx context.Context, from, to *Target) error {
+	if _, err := v.Inspect(ctx, to); err != nil {
+		return err
+	}
+	aiming := &aimOptions{}
+	return v.withElement(ctx, "drag", from, func(e Element) error {
+		start, err := v.aim(ctx, e, aiming)
+		if err != nil {
+			return err
+		}
+		return v.act(ctx, e.document, func() error {
+			return v.dragFrom(ctx, start.Point, func() (Point, error) { return v.dropPoint(ctx, start.Point, to) })
+		})
+	})
+}
+
+func (v *View) dropPoint(ctx context.Context, start Point, target *Target) (at Point, err error) {
+	const threshold = 6 // A drag begins only after a few pixels.
+	if err := v.glide(ctx, Point{start.X + threshold, start.Y + threshold}, 2); err != nil {
+		return at, err
+	}
+	aiming := &aimOptions{Force: true} // What is being dragged often covers the destination.
+	err = v.withElement(ctx, "drop on", target, func(e Element) error {
+		found, err := v.aim(ctx, e, aiming)
+		if at = found.Point; err == nil {
+			_, err = v.documentAt(ctx, at)
+		}
+		return err
+	})
+	return at, err
+}
+
+// Scrolled says what a scroll moved, and how far it could go.
+type Scrolled struct {
+	Area   string `json:"area"`
+	Before Point  `json:"before"`
+	After  Point  `json:"after"`
+	Limit  Point  `json:"limit"`
+}
+
+// Scroll scrolls the page, or the area in it that a wheel would. It sends no input, so it suits Read only.
+func (v *View) Scroll(ctx context.Context, by Point) (scrolled Scrolled, err error) {
+	err = v.retry(ctx, v.timeout, func() error {
+		d, err := v.top(ctx)
+		if err != nil {
+			return err
+		}
+		return v.act(ctx, d, func() error { return notSent(d.call(ctx, "scrollPage", &scrolled, by)) })
+	})
+	return scrolled, err
+}

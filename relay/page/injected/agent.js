@@ -1,0 +1,145 @@
+// What the relay can call in a frame. It runs in an isolated world, so the page can neither see nor change it.
+import { rest, wake } from './changes.js';
+import { locatorFor } from './codegen.js';
+import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
+import { beginTyping, dropOn, fieldOf, focus, isChecked, receiveChunk, selectOptions, setFiles, valueIn } from './fields.js';
+import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
+import { highlight, unhighlight } from './highlight.js';
+import { adoptRoot, possibleHosts } from './hosts.js';
+import { locate, showsText } from './locate.js';
+import { nameOf } from './names.js';
+import { aim, aimThrough, guard, scrollPage, verdict } from './pointer.js';
+import { handleFor, held } from './refs.js';
+import { isDisabled, isPassword, roleOf } from './roles.js';
+import { settle, unwatch, watch } from './settle.js';
+import { hasBeenSeen, snapshot, useNumbering } from './snapshot.js';
+
+/** @typedef {import('./frames.js').Point} Point */
+
+const SKETCHED = 3;
+
+/** The file input that opened a chooser. It is held strongly, because pages often never add it to the document. @type {Element | undefined} */
+let chooserInput;
+
+/** Lets a function of an element take its handle. @template {unknown[]} Args @param {(element: Element, ...args: Args) => unknown} run */
+const onElement = run => (/** @type {number} */ handle, /** @type {Args} */ ...args) => run(held(handle), ...args);
+
+/** @param {Element} element */
+function summarize(element) {
+  const role = roleOf(element);
+  const name = nameOf(element, role);
+  return role ? `${role}${name && ` ${JSON.stringify(name.slice(0, 80))}`}` : sketch(element).replace(/>.*/, '>');
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const methods = {
+  /** @param {string} space */
+  identify(space) {
+    useNumbering(space);
+    return { url: location.href, origin: self.origin };
+  },
+  about: () => ({ url: location.href, title: document.title, width: innerWidth, height: innerHeight, ratio: devicePixelRatio }),
+  snapshot,
+  showsText,
+  adoptRoot,
+  handleFor,
+  nextFrame,
+  watch,
+  unwatch,
+  settle,
+  verdict,
+  scrollPage,
+  receiveChunk,
+  mask,
+  unmask,
+
+  /** @param {import('./locate.js').Step[]} steps @param {number} limit */
+  locate(steps, limit) {
+    const found = locate(steps);
+    return { count: found.length, handles: found.slice(0, limit).map(handleFor), sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [] };
+  },
+
+  focused() {
+    const element = focusedElement() ?? document.documentElement;
+    return { frame: isFrame(element) ? handleFor(element) : 0, summary: summarize(element), secret: isPassword(element) };
+  },
+
+  /** @param {Point} point */
+  at(point) {
+    const element = elementAt(point.x, point.y);
+    if (!element) throw new Obstacle(`the point is outside the ${innerWidth}×${innerHeight} viewport; scroll first, or take a new screenshot`);
+    if (!isFrame(element)) return { summary: summarize(element) };
+    return { frame: handleFor(element), point: mapPoint(frameMatrix(element).inverse(), point) };
+  },
+
+  /** @param {Element} input */
+  holdChooser(input) {
+    chooserInput = input;
+  },
+  /** @param {import('./fields.js').FileInfo[]} files */
+  answerChooser(files) {
+    if (!chooserInput) throw new Obstacle('the file chooser is gone');
+    if (files.length) setFiles(chooserInput, files);
+    else chooserInput.dispatchEvent(new Event('cancel', { bubbles: true }));
+    chooserInput = undefined;
+  },
+
+  aim: onElement(aim),
+  aimThrough: onElement(aimThrough),
+  guard: onElement(guard),
+  focus: onElement(focus),
+  beginTyping: onElement(beginTyping),
+  valueIn: onElement(valueIn),
+  isChecked: onElement(isChecked),
+  selectOptions: onElement(selectOptions),
+  setFiles: onElement(setFiles),
+  dropOn: onElement(dropOn),
+  locatorFor: onElement(locatorFor),
+  highlight: onElement(highlight),
+  unhighlight: (/** @type {number} */ handle) => unhighlight(handle ? held(handle) : undefined),
+  scrollTo: onElement(element => element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })),
+  carryOut: onElement((frame, /** @type {Point[]} */ points) => points.map(point => mapPoint(frameMatrix(frame), point))),
+  inspect: onElement(element => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const field = fieldOf(element);
+    return {
+      box: { x, y, width, height },
+      visible: isVisible(element),
+      frame: isFrame(element),
+      open: element.matches('[aria-expanded=true], [role=listbox]'),
+      enabled: !isDisabled(element),
+      editable: !isDisabled(field) && field.matches(':read-write'),
+      fileInput: field.matches('input[type=file]'),
+      secret: isPassword(field),
+      labels: field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ label }) => label) : [],
+    };
+  }),
+
+  leave() {
+    unwatch();
+    unhighlight();
+    unmask();
+    rest();
+  },
+};
+
+export const agent = {
+  /** @param {string} method @param {unknown[]} args */
+  async call(method, ...args) {
+    wake();
+    try {
+      return { value: await methods[method](...args) };
+    } catch (error) {
+      if (error instanceof RangeError) return { obstacle: 'the page is nested too deeply to read; use browser_evaluate' };
+      if (error instanceof Obstacle) return { obstacle: error.message, retry: error.retry };
+      throw error;
+    }
+  },
+  // These two return DOM objects rather than values.
+  element: held,
+  /** @param {boolean} everywhere */
+  hosts(everywhere) {
+    wake();
+    return possibleHosts(everywhere || !hasBeenSeen());
+  },
+};

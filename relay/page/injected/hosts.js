@@ -1,0 +1,49 @@
+// Closed shadow roots are invisible to scripts. This picks the elements that may have one, for the relay to ask CDP about.
+import { changes } from './changes.js';
+import { ownElements, rememberClosedRoot, shadowOf } from './dom.js';
+
+/** Asking about every div would cost more than the snapshot, and one with content of its own is rarely a host. */
+const PLAIN_PER_LOOK = 250;
+const EMPTY_PER_LOOK = 1000;
+const PLAIN_HOSTS = new Set('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '));
+
+/** What each element looked like when it was asked about; a root may be attached later. @type {WeakMap<Element, number>} */
+const asked = new WeakMap();
+
+/** @param {boolean} everywhere Look beyond what changed. */
+export function possibleHosts(everywhere) {
+  /** @type {Element[]} */
+  const found = [];
+  const budget = { plain: PLAIN_PER_LOOK, empty: EMPTY_PER_LOOK };
+  const scopes = everywhere || changes.unknown ? [document] : [...changes.edited].filter(node => node.isConnected);
+  const visited = new Set();
+  for (const scope of scopes) {
+    if (visited.has(scope)) continue;
+    const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const element = /** @type {HTMLElement} */ (walker.currentNode);
+      if (scope !== document) visited.add(element);
+      const name = element.localName;
+      const custom = name.includes('-');
+      if ((!custom && !PLAIN_HOSTS.has(name)) || ownElements.has(element)) continue;
+      const root = shadowOf(element);
+      if (root) {
+        scopes.push(root);
+        continue;
+      }
+      const kind = element.firstChild ? 'plain' : 'empty';
+      const look = custom || kind === 'empty' ? element.offsetHeight * 2 + Number(custom && element.matches(':defined')) : -1;
+      if (asked.get(element) === look) continue;
+      asked.set(element, look);
+      if (custom || (look !== 0 && budget[kind]-- > 0)) found.push(element);
+    }
+  }
+  return found;
+}
+
+/** @param {ShadowRoot} root */
+export function adoptRoot(root) {
+  rememberClosedRoot(root);
+  changes.restyled.add(root.host);
+  changes.edited.add(root);
+}

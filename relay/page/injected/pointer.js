@@ -1,0 +1,162 @@
+// Finding a point at which the pointer really reaches an element, and checking that it did.
+import { changes, isRestless } from './changes.js';
+import { boxesOf, elementAt, isFrame, isVisible, lineage, nextFrame, Obstacle, sketch } from './dom.js';
+import { frameMatrix, mapPoint } from './frames.js';
+import { labelsOf } from './names.js';
+import { isDisabled } from './roles.js';
+
+/** @typedef {import('./frames.js').Point} Point */
+
+/** Tried in turn, since a sticky header or footer may cover any one of them. @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ['center', 'end', 'start'];
+/** Fractions of a box: its centre, then towards its edges. */
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const GUARD_MS = 3000;
+
+/** The element, and the labels that a person would click in its place. @param {Element} element */
+const surfacesOf = element => [element, ...labelsOf(element)];
+
+/** @param {Element | null} hit @param {Element} element */
+function reaches(hit, element) {
+  const line = lineage(hit);
+  if (line.includes(element)) return true;
+  // Text slotted straight into the element is reported as its host; and a button takes the clicks of all inside it.
+  const ancestors = lineage(element);
+  if (hit && element.getRootNode() !== hit.getRootNode() && ancestors.includes(hit) && element.querySelector('slot')) return true;
+  if (hit && hit === element.closest('button, a[href], [role=button]')) return true;
+  const label = labelsOf(element).find(label => line.includes(label));
+  return label !== undefined && !line.slice(0, line.indexOf(label)).some(between => between.matches('a[href], button'));
+}
+
+/** @param {Element} element */
+async function checkStill(element) {
+  const ancestors = new Set(lineage(element));
+  const running = document.getAnimations().filter(({ playState }) => playState === 'running');
+  const own = running.filter(({ effect }) => ancestors.has(/** @type {Element} */ (/** @type {KeyframeEffect} */ (effect).target)));
+  /** @param {Animation} animation */
+  const ends = animation => animation.effect?.getComputedTiming().endTime !== Infinity;
+  // A button that pulses for ever is as still as it will get.
+  if (own.length ? !own.some(ends) : !isRestless() && !running.some(ends)) return;
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  const first = place();
+  for (let frames = own.some(({ pending }) => pending) ? 3 : 2; frames > 0; frames--) {
+    await nextFrame();
+    if (place() !== first) throw new Obstacle('it is still moving', true);
+  }
+}
+
+/** @param {Element} surface @param {Point | undefined} position @returns {Point[]} */
+function pointsOn(surface, position) {
+  if (position) {
+    const { x, y } = surface.getBoundingClientRect();
+    return [{ x: x + surface.clientLeft + position.x, y: y + surface.clientTop + position.y }];
+  }
+  const inView = boxesOf(surface)
+    .map(box => ({ left: Math.max(box.left, 0), top: Math.max(box.top, 0), right: Math.min(box.right, innerWidth), bottom: Math.min(box.bottom, innerHeight) }))
+    .filter(({ left, top, right, bottom }) => right > left && bottom > top);
+  return SPOTS.flatMap(([across, down]) =>
+    inView.slice(0, 4).map(({ left, top, right, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })));
+}
+
+/**
+ * @param {Element} element
+ * @param {{enabled?: boolean, force?: boolean, position?: Point, scroll?: number}} needs
+ *   `scroll` counts the attempts that an enclosing frame turned down.
+ * @returns {Promise<Point & {scrolled: boolean, overFrame: boolean}>}
+ */
+export async function aim(element, { enabled, force, position, scroll }) {
+  const surfaces = surfacesOf(element).filter(isVisible);
+  if (!surfaces.length) throw new Obstacle(element instanceof HTMLOptionElement ? 'it is an option of a closed list; use browser_select_option' : 'it is not visible', true);
+  if (enabled && !force && isDisabled(element)) throw new Obstacle('it is disabled', true);
+  if (!force) await checkStill(surfaces[0]);
+  changes.restyled.add(element); // :hover and :active show in no mutation record.
+  /** @type {Element | null} */
+  let cover = null;
+  for (const block of scroll ? [ALIGNMENTS[(scroll - 1) % ALIGNMENTS.length]] : [undefined, ...ALIGNMENTS])
+    for (const surface of surfaces) {
+      if (block) surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+      for (const point of pointsOn(surface, position)) {
+        const hit = elementAt(point.x, point.y);
+        if (force ? hit : reaches(hit, element)) return { ...point, scrolled: Boolean(block), overFrame: isFrame(hit) };
+        if (block) cover ??= hit;
+      }
+    }
+  throw obstruction(cover, element);
+}
+
+/** @param {Element | null} cover @param {Element} element */
+function obstruction(cover, element) {
+  if (!cover) return new Obstacle('it is outside the viewport and cannot be scrolled in', true);
+  if (getComputedStyle(element).pointerEvents === 'none') return new Obstacle('it takes no pointer input (pointer-events: none)', true);
+  const ancestors = new Set(lineage(element));
+  const layer = lineage(cover).findLast(part => !ancestors.has(part)) ?? cover;
+  return new Obstacle(`it is covered by ${sketch(cover)}${layer === cover ? '' : ` in ${sketch(layer)}`}`, true);
+}
+
+/** Carries a point out of a child frame, provided that the frame is on top there. @param {Element} frame @param {Point} inner */
+export async function aimThrough(frame, inner) {
+  await checkStill(frame);
+  const point = mapPoint(frameMatrix(frame), inner);
+  const hit = elementAt(point.x, point.y);
+  if (hit !== frame) throw obstruction(hit, frame);
+  return point;
+}
+
+/** @type {{stop: AbortController, hit?: boolean, cover?: string} | undefined} */
+let guarding;
+
+/** Swallows the coming click if the page puts something else under it at the last moment. @param {Element} element */
+export function guard(element) {
+  guarding?.stop.abort();
+  /** @type {NonNullable<typeof guarding>} */
+  const state = { stop: new AbortController() };
+  guarding = state;
+  /** @param {Event} event */
+  const check = event => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    if (state.hit === undefined) {
+      const hit = elementAt(event.clientX, event.clientY);
+      // Whole-pixel coordinates can fall just outside a small target, so the event's own path counts too.
+      state.hit = event.composedPath().includes(element) || reaches(hit, element);
+      if (!state.hit) state.cover = hit ? sketch(hit) : 'nothing';
+    }
+    if (state.hit) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: state.stop.signal });
+  setTimeout(() => state.stop.abort(), GUARD_MS);
+}
+
+export function verdict() {
+  const { stop, hit, cover } = guarding ?? {};
+  // A guard that timed out saw nothing, which proves nothing.
+  const arrived = hit !== undefined || Boolean(stop?.signal.aborted);
+  stop?.abort();
+  return { arrived, cover };
+}
+
+/** Scrolls what a wheel would: the area under the focus or the centre, else the largest. @param {Point} by */
+export function scrollPage({ x, y }) {
+  /** @param {Element} element */
+  const scrolls = element => {
+    const room = x ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+    return room > 1 && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[x ? 'overflowX' : 'overflowY']));
+  };
+  const near = [document.activeElement === document.body ? null : document.activeElement, elementAt(innerWidth / 2, innerHeight / 2)].flatMap(lineage);
+  const areas = near.filter(scrolls);
+  if (!areas.length)
+    areas.push(...[...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight));
+  let result;
+  for (const area of areas.length ? areas : [document.scrollingElement ?? document.documentElement]) {
+    const where = () => ({ x: Math.round(area.scrollLeft), y: Math.round(area.scrollTop) });
+    const before = where();
+    area.scrollBy({ left: x, top: y, behavior: 'instant' });
+    const limit = { x: area.scrollWidth - area.clientWidth, y: area.scrollHeight - area.clientHeight };
+    const outcome = { area: area === document.scrollingElement ? 'the page' : sketch(area).replace(/>.*/, '>'), before, after: where(), limit };
+    if (outcome.after.x !== before.x || outcome.after.y !== before.y) return outcome;
+    result ??= outcome;
+  }
+  return result;
+}

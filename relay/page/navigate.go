@@ -1,0 +1,134 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/browser"
+)
+
+// stuckAfter is how long a page that is being left may take to answer before its script is ended.
+const stuckAfter = time.Second
+
+// Navigate loads a URL whose site the caller has cleared with the gate.
+func (v *View) Navigate(ctx context.Context, url string) error {
+	err := v.Attach(ctx)
+	if errors.Is(err, protocol.CodeRestricted) {
+		// A blank page first, so that the debugger is there for all of the real one.
+		if err = v.tab.Load(ctx, "about:blank"); err == nil {
+			err = v.Attach(ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return v.leave(ctx, func() error {
+		result, err := send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: url}).waitUnless(ctx, v.options.NavigationTimeout, v.blocked)
+		switch {
+		case errors.Is(err, errStuck):
+			return v.giveUpLoading()
+		case err != nil:
+			return err
+		case result.IsDownload:
+			v.update(func() { v.network.downloadHint = true })
+		case result.ErrorText == "net::ERR_ABORTED":
+			return errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
+		case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+			_ = v.until(ctx, handOff, v.main.navigation.readable) // The error page.
+			return fmt.Errorf("%s could not be loaded (%s); check the address and the connection", browser.SiteOf(url), result.ErrorText)
+		}
+		return nil
+	})
+}
+
+// Traverse goes back (-1) or forward (1) in the tab's history. approve is asked about the site there first.
+func (v *View) Traverse(ctx context.Context, delta int, approve func(site string) error) error {
+	if err := v.Attach(ctx); err != nil {
+		return err
+	}
+	history, err := send(v.Page, "", cdppage.GetNavigationHistory, cdp.Empty{}).waitForBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	index := int(history.CurrentIndex) + delta
+	if index < 0 || index >= len(history.Entries) {
+		return errors.New("there is no page in that direction in the tab's history; use browser_navigate")
+	}
+	entry := history.Entries[index]
+	if _, err := browser.ParseAddress(entry.URL); err != nil && browser.SiteOf(entry.URL) == "" {
+		return errors.New("the page in that direction is one of the browser's own; use browser_navigate")
+	}
+	if err := approve(browser.SiteOf(entry.URL)); err != nil {
+		return err
+	}
+	return v.leave(ctx, func() error {
+		return v.startLoad(ctx, send(v.Page, "", cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}))
+	})
+}
+
+// Reload loads the page again.
+func (v *View) Reload(ctx context.Context) error {
+	if err := cmp.Or(v.Attach(ctx), v.gate.Require(ctx, v.Site())); err != nil {
+		return err
+	}
+	return v.leave(ctx, func() error { return v.startLoad(ctx, send(v.Page, "", cdppage.Reload, cdppage.ReloadParams{})) })
+}
+
+// startLoad waits for the first sign of a load whose command returns before it.
+func (v *View) startLoad(ctx context.Context, command reply[cdp.Empty]) error {
+	sent := time.Now().Add(-time.Millisecond)
+	_, err := command.waitUnless(ctx, v.options.NavigationTimeout, v.blocked)
+	if err == nil {
+		_ = v.until(ctx, handOff, func() bool { return v.main.navigation.since.After(sent) })
+	}
+	return err
+}
+
+// leave runs a navigation and waits for the new page.
+func (v *View) leave(ctx context.Context, navigate func() error) error {
+	v.clearWay(ctx)
+	a := v.begin()
+	defer v.end(a)
+	if err := navigate(); err != nil && !errors.Is(err, ErrDialog) {
+		return err
+	}
+	if _, err := v.awaitNavigation(ctx, a); err != nil && !errors.Is(err, ErrDialog) && !errors.Is(err, protocol.CodeDetached) {
+		return err
+	}
+	// Timers and requests that follow the load event count; the images before it are waited for briefly.
+	_ = v.until(ctx, settleSpans*v.options.SettleTimeout, func() bool { return v.main.navigation.loading == loaded })
+	return v.settle(ctx, a)
+}
+
+// clearWay saves the old page's console, and frees a page that a dialog or an endless loop holds.
+func (v *View) clearWay(ctx context.Context) {
+	var dialog, loading bool
+	v.update(func() { dialog, loading, v.chooser = v.dialog != nil, v.main.navigation.pending == started, nil })
+	if dialog {
+		_, _ = send(v.Page, "", cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{}).waitForBrowser(ctx)
+		v.update(func() { v.dialog = nil })
+	}
+	if loading {
+		return
+	}
+	if err := v.ping(ctx, "", stuckAfter); errors.Is(err, errStuck) {
+		send(v.Page, "", runtime.TerminateExecution, cdp.Empty{})
+		_ = v.ping(ctx, "", stuckAfter)
+		return
+	}
+	v.collectConsole(ctx, "")
+}
+
+// ping fails with errStuck if the page's thread is not free within limit.
+func (p *Page) ping(ctx context.Context, session string, limit time.Duration) error {
+	_, err := send(p, session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).waitUnless(ctx, limit, p.blocked)
+	return err
+}

@@ -1,0 +1,187 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+)
+
+// frameLimit keeps one stuck advert from holding up the snapshot of the page around it.
+const frameLimit = 2 * time.Second
+
+// SnapshotMode says what a snapshot holds, and whether the next diff starts from it.
+type SnapshotMode string
+
+// The modes.
+const (
+	Full SnapshotMode = "full"
+	Diff SnapshotMode = "diff" // what changed since the last Full or Diff; all of a new document
+	Peek SnapshotMode = "peek" // like Full, but not taken as seen
+)
+
+// SnapshotOptions narrow or extend a snapshot.
+type SnapshotOptions struct {
+	Mode   SnapshotMode
+	Target *Target
+	Depth  int
+	Boxes  bool
+}
+
+// Snapshot is a page's accessibility tree as YAML.
+type Snapshot struct {
+	Text string
+	Diff bool // Text holds changes only
+}
+
+type snapshotRequest struct {
+	Mode    SnapshotMode `json:"mode"`
+	NextRef int          `json:"nextRef"`
+	Root    int          `json:"root,omitzero"`
+	Depth   int          `json:"depth,omitzero"`
+	Origin  *Point       `json:"origin,omitzero"`
+}
+
+type frameSnapshot struct {
+	Text      string   `json:"text"`
+	Diff      bool     `json:"diff"`
+	NextRef   int      `json:"nextRef"`
+	Passwords []string `json:"passwords"`
+	Frames    []struct {
+		Handle    int    `json:"handle"`
+		Line      int    `json:"line"`
+		Unchanged bool   `json:"unchanged"` // the line is there only to head changes inside
+		Origin    *Point `json:"origin"`
+	} `json:"frames"`
+}
+
+// Snapshot reads the page and the frames in it that may be seen.
+func (v *View) Snapshot(ctx context.Context, options SnapshotOptions) (snapshot Snapshot, err error) {
+	request := snapshotRequest{Mode: options.Mode, Depth: options.Depth}
+	if options.Target != nil || options.Depth > 0 {
+		request.Mode = Peek
+	}
+	if options.Boxes {
+		request.Origin = &Point{}
+	}
+	if options.Target == nil {
+		err = v.retry(ctx, v.timeout, func() error {
+			d, err := v.look(ctx, v.allFrames()[0])
+			if err == nil {
+				snapshot, err = v.snapshotOf(ctx, d, request)
+			}
+			return err
+		})
+		return snapshot, err
+	}
+	err = v.withElement(ctx, "read", options.Target, func(e Element) error {
+		if err := v.enterFrameOf(ctx, e); err != nil {
+			return err
+		}
+		if request.Root = e.handle; options.Boxes {
+			corner, err := v.carryOut(ctx, e.frame, []Point{{}})
+			if err != nil {
+				return err
+			}
+			request.Origin = &corner[0]
+		}
+		snapshot, err = v.snapshotOf(ctx, e.document, request)
+		return err
+	})
+	return snapshot, err
+}
+
+func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequest) (Snapshot, error) {
+	if request.Mode == Diff && !d.seen {
+		request.Mode = Full
+	}
+	if err := d.findClosedRoots(ctx, request.Mode != Diff); err != nil {
+		return Snapshot{}, err
+	}
+	var own frameSnapshot
+	first, usedUpTo := v.host.Refs().reserve()
+	request.NextRef = first
+	err := d.call(ctx, "snapshot", &own, request)
+	// If the answer was lost, the page keeps its place in the numbering and the refs never reached the agent.
+	usedUpTo(own.NextRef)
+	if err != nil {
+		d.seen = false
+		return Snapshot{}, err
+	}
+	d.seen = d.seen || request.Mode != Peek
+	for _, password := range own.Passwords {
+		v.host.Conceal(password)
+	}
+	if len(own.Frames) == 0 {
+		return Snapshot{own.Text, own.Diff}, nil
+	}
+
+	lines := strings.Split(own.Text, "\n")
+	for _, child := range own.Frames {
+		line := lines[child.Line]
+		indent := line[:strings.Index(line, "-")]
+		inner := snapshotRequest{Mode: request.Mode, Origin: child.Origin}
+		if request.Depth > 0 {
+			inner.Depth = request.Depth - len(indent)/2 - 1
+		}
+		if request.Mode == Diff && !child.Unchanged {
+			inner.Mode = Full
+		}
+		text, err := v.frameContent(ctx, Element{d, child.Handle}, inner)
+		var withheld *WithheldError
+		switch {
+		case child.Unchanged && (err != nil || text == ""):
+			line = ""
+		case errors.As(err, &withheld):
+			line += ": (" + withheld.Site + " is not approved; target this frame to ask the user)"
+		case err != nil:
+			line += ": (not loaded, or not responding)"
+		case text != "":
+			line += ":\n" + indent + "  " + strings.ReplaceAll(text, "\n", "\n  "+indent)
+		}
+		lines[child.Line] = line
+	}
+	kept := lines[:0]
+	for _, line := range lines {
+		if line != "" {
+			kept = append(kept, line)
+		}
+	}
+	return Snapshot{strings.Join(kept, "\n"), own.Diff}, nil
+}
+
+func (v *View) frameContent(ctx context.Context, owner Element, request snapshotRequest) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	f, err := owner.child(ctx, owner.handle)
+	if err != nil {
+		return "", err
+	}
+	d, err := v.look(ctx, f)
+	if err != nil {
+		return "", err
+	}
+	snapshot, err := v.snapshotOf(ctx, d, request)
+	return snapshot.Text, err
+}
+
+// About is the outline of the main document.
+type About struct {
+	URL    string  `json:"url"`
+	Title  string  `json:"title"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Ratio  float64 `json:"ratio"`
+}
+
+// About fails with a WithheldError if the tab is on a site that may not be seen.
+func (v *View) About(ctx context.Context) (about About, err error) {
+	err = v.retry(ctx, v.timeout, func() error {
+		d, err := v.look(ctx, v.allFrames()[0])
+		if err != nil {
+			return err
+		}
+		return d.call(ctx, "about", &about)
+	})
+	return about, err
+}
