@@ -3,6 +3,7 @@ module github.com/mcpextension/mcp-extension
 go 1.26.8
 
 require (
+	github.com/agnivade/levenshtein v1.2.2
 	github.com/chromedp/cdproto v0.160.8
 	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/fsnotify/fsnotify v1.10.1

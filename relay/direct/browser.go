@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"strings"
@@ -36,7 +37,6 @@ type Browser struct {
 	observer browser.Observer
 
 	mu        sync.Mutex // guards the fields below
-	lastID    int
 	tabs      map[target.ID]*tab
 	owners    map[string]*tab // by CDP session, of the tab itself or of a frame in it
 	downloads map[string]*tab // by GUID
@@ -100,26 +100,28 @@ func (b *Browser) followDownloads(ctx context.Context, jar cdp.BrowserContextID)
 		cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", BrowserContextID: jar, EventsEnabled: new(true)})
 }
 
-// Existing returns the web pages that are open already.
-func (b *Browser) Existing(ctx context.Context) ([]browser.Tab, error) {
+// Existing takes those of the open web pages whose tab ids are wanted.
+func (b *Browser) Existing(ctx context.Context, wanted func(id int) bool) ([]browser.Tab, error) {
 	found, err := cdp.Call(ctx, b.root(), target.GetTargets, target.GetTargetsParams{})
 	if err != nil {
 		return nil, err
 	}
 	var tabs []browser.Tab
 	for _, info := range found.TargetInfos {
-		if info.Type == "page" && (browser.SiteOf(info.URL) != "" || info.URL == "about:blank") {
+		if info.Type == "page" && wanted(tabID(info.TargetID)) && (browser.SiteOf(info.URL) != "" || info.URL == "about:blank") {
 			tabs = append(tabs, b.add(info.TargetID, true))
 		}
 	}
 	return tabs, nil
 }
 
+// tabID is the same on every connection, so that a session finds its tab again after idling.
+func tabID(id target.ID) int { return int(crc32.ChecksumIEEE([]byte(id))) }
+
 func (b *Browser) add(id target.ID, lent bool) *tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.lastID++
-	b.tabs[id] = &tab{browser: b, id: b.lastID, target: id, lent: lent}
+	b.tabs[id] = &tab{browser: b, id: tabID(id), target: id, lent: lent}
 	return b.tabs[id]
 }
 

@@ -16,7 +16,7 @@ type aimOptions struct {
 
 // spot is where the pointer reaches an element.
 type spot struct {
-	Point          // in the tab's viewport
+	Point           // in the tab's viewport
 	local     Point // in the element's own frame
 	overFrame bool  // input there goes to a frame inside the element
 }

@@ -39,8 +39,8 @@ type Message struct {
 type consoleLog struct {
 	messages  []Message
 	total     int
-	pageStart int  // total when the present page began
-	overflow  int  // total when the browser was last seen to have dropped some, plus one
+	pageStart int // total when the present page began
+	overflow  int // total when the browser was last seen to have dropped some, plus one
 	replayed  []replayedMessage
 	contexts  map[contextKey]cdp.FrameID
 }

@@ -19,7 +19,9 @@ func (e Element) do(ctx context.Context, method string, result any, args ...any)
 }
 
 // Target returns the parsed form of what an agent wrote.
-func (v *View) Target(text string) (*Target, error) { return ParseTarget(text, v.options.TestIDAttribute) }
+func (v *View) Target(text string) (*Target, error) {
+	return ParseTarget(text, v.options.TestIDAttribute)
+}
 
 type located struct {
 	Count    int      `json:"count"`

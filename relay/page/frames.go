@@ -123,7 +123,9 @@ func (p *Page) targetAttached(_ string, e *target.EventAttachedToTarget) {
 	go func() { _ = p.setUp(context.Background(), session) }() // A frame that fails here is gone or shows as empty.
 }
 
-func (p *Page) targetDetached(_ string, e *target.EventDetachedFromTarget) { p.dropTarget(string(e.SessionID)) }
+func (p *Page) targetDetached(_ string, e *target.EventDetachedFromTarget) {
+	p.dropTarget(string(e.SessionID))
+}
 
 func (p *Page) dropTarget(session string) {
 	delete(p.targets, session)

@@ -1,0 +1,85 @@
+package session
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+// recorder writes to the store behind the calls' backs, so that none waits for the disk.
+type recorder struct {
+	running sync.Mutex // held by the goroutine that is writing
+
+	mu      sync.Mutex // guards the fields below
+	jobs    []func()
+	entries []store.Activity // that a queued job will write
+}
+
+func (r *recorder) later(job func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.jobs = append(r.jobs, job); len(r.jobs) == 1 {
+		go r.flush()
+	}
+}
+
+// flush returns once everything that was queued before it has been written.
+func (r *recorder) flush() {
+	r.running.Lock()
+	defer r.running.Unlock()
+	r.mu.Lock()
+	jobs := r.jobs
+	r.jobs = nil
+	r.mu.Unlock()
+	for _, job := range jobs {
+		job()
+	}
+}
+
+func (r *recorder) log(to *store.Store, entry store.Activity) {
+	r.mu.Lock()
+	r.entries = append(r.entries, entry)
+	first := len(r.entries) == 1
+	r.mu.Unlock()
+	if !first {
+		return
+	}
+	r.later(func() {
+		r.mu.Lock()
+		entries := r.entries
+		r.entries = nil
+		r.mu.Unlock()
+		if err := to.Record(entries); err != nil {
+			slog.Warn("activity not logged", "cause", err)
+		}
+	})
+}
+
+func (c *Call) record(err error) {
+	entry := store.Activity{Time: time.Now(), Site: c.site, Tool: c.request.Tool, Outcome: outcome(err), Grant: c.used.ID}
+	var venue *Venue
+	c.s.update(func() { venue, entry.Client = c.s.venue, c.s.who.Client })
+	slog.Debug("call", "tool", entry.Tool, "site", entry.Site, "outcome", entry.Outcome)
+	if venue != nil && venue.Store != nil {
+		c.s.recorder.log(venue.Store, entry)
+	}
+}
+
+// outcome never quotes the error, which may hold text from the page or the agent.
+func outcome(err error) string {
+	switch {
+	case err == nil:
+		return "ok"
+	case errors.Is(err, ErrDenied):
+		return "denied"
+	case errors.Is(err, ErrReadOnly):
+		return "read-only"
+	case errors.Is(err, ErrWaiting):
+		return "waiting"
+	default:
+		return "failed"
+	}
+}

@@ -1,0 +1,218 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+const maxQueued = 256
+
+// Request describes a tool call to the session.
+type Request struct {
+	Tool string
+	Tab  string // the name of its tab; empty for the current one
+	// Exclusive is for a call that changes which tabs there are: it runs alone.
+	Exclusive bool
+	// Progress is told while the call waits for the user.
+	Progress func(message string)
+}
+
+// Call is one tool call's way into the browser. It is for one goroutine.
+type Call struct {
+	s       *Session
+	request Request
+	after   []*Call
+	done    chan struct{}
+	expects string // the tab that it is expected to use, for ordering
+
+	tab         *Tab // the one whose turn it holds
+	grants      consent.Grants
+	grantsAt    time.Time
+	destination string          // the site that the call is about to open
+	approved    map[string]bool // sites that the user approved during the call
+	used        store.Grant
+	site        string
+	popups      int
+	knownTabs   int
+}
+
+// Enqueue gives a call its place: after every earlier call on the same tab. The call must be ended.
+func (s *Session) Enqueue(request Request) (*Call, error) {
+	c := &Call{s: s, request: request, done: make(chan struct{}), expects: request.Tab, approved: map[string]bool{}}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.queue) >= maxQueued {
+		return nil, errors.New("too many calls are waiting; wait for their replies before sending more")
+	}
+	if c.expects == "" && s.current != nil {
+		c.expects = s.current.Name
+	}
+	for _, earlier := range s.queue {
+		if request.Exclusive || earlier.request.Exclusive || earlier.expects == c.expects || earlier.request.Tab == request.Tab {
+			c.after = append(c.after, earlier)
+		}
+	}
+	s.queue = append(s.queue, c)
+	s.restartIdleTimer()
+	return c, nil
+}
+
+// Start waits for the call's turn.
+func (c *Call) Start(ctx context.Context, who Identity) error {
+	for _, earlier := range c.after {
+		select {
+		case <-earlier.done:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	c.after = nil
+	c.s.update(func() {
+		if c.s.venue == nil {
+			c.s.who = who
+		}
+	})
+	return nil
+}
+
+// End lets the next call go, and logs this one.
+func (c *Call) End(err error) {
+	c.yieldTab()
+	c.s.rememberPlace(false)
+	c.record(err)
+	c.s.update(func() {
+		c.s.queue = slices.DeleteFunc(c.s.queue, func(other *Call) bool { return other == c })
+		c.s.restartIdleTimer()
+	})
+	close(c.done)
+}
+
+func (c *Call) yieldTab() {
+	if c.tab != nil {
+		<-c.tab.turn
+		c.tab = nil
+	}
+}
+
+// takeTab connects if need be, and gets the call's tab to itself.
+func (c *Call) takeTab(ctx context.Context) (*Tab, error) {
+	if err := c.connect(ctx); err != nil {
+		return nil, err
+	}
+	tab, err := c.s.tabNamed(c.request.Tab)
+	if err == nil && tab == nil {
+		tab, err = c.s.openTab(ctx, "", true)
+	}
+	if err != nil || tab == c.tab {
+		return tab, err
+	}
+	c.yieldTab()
+	select {
+	case tab.turn <- struct{}{}:
+		c.tab, c.popups, c.knownTabs = tab, tab.page.Popups(), locked(c.s, func() int { return c.s.lastTab })
+		return tab, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Page returns the call's page, once the user has approved the site that it is on at the given level.
+// Together with Leaving and Glance it is the only way to a page.
+func (c *Call) Page(ctx context.Context, level store.Level) (*page.View, error) {
+	return c.reach(ctx, level, func(view *page.View) error { return view.Enter(ctx) })
+}
+
+// Leaving returns the call's page for going somewhere else, which needs no approval of the site that is left.
+// The caller clears the new site with Approach.
+func (c *Call) Leaving(ctx context.Context) (*page.View, error) {
+	return c.reach(ctx, store.Act, func(view *page.View) error {
+		if err := view.Attach(ctx); !errors.Is(err, protocol.CodeRestricted) {
+			return err
+		}
+		return nil
+	})
+}
+
+// reach gets the tab and prepares it. Nothing has been sent to the page yet, so a dropped connection can be retried.
+func (c *Call) reach(ctx context.Context, level store.Level, prepare func(*page.View) error) (*page.View, error) {
+	for attempt := range 4 {
+		tab, err := c.takeTab(ctx)
+		if err != nil && !errors.Is(err, protocol.CodeDetached) {
+			return nil, err
+		}
+		if err == nil {
+			view := tab.page.Through(gate{c, level})
+			if err = prepare(view); errors.Is(err, protocol.CodeNotLeased) {
+				c.s.removeTab(tab.browser.ID(), "was closed or taken back")
+			} else if !errors.Is(err, protocol.CodeDetached) && !errors.Is(err, page.ErrClosed) {
+				return view, err
+			}
+		}
+		if err := page.Sleep(ctx, time.Duration(attempt)*100*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errors.New("the browser keeps dropping the connection to the tab; try again, or open another with browser_tabs")
+}
+
+// Glance returns the page to describe at the end of a call, or nil if there is none. It never connects or opens a tab.
+func (c *Call) Glance(ctx context.Context) *page.View {
+	if c.tab == nil {
+		return nil
+	}
+	c.awaitPopup(ctx)
+	if tab, err := c.s.tabNamed(c.request.Tab); tab == nil || err != nil {
+		return nil
+	} else if tab != c.tab { // The call closed its tab, or switched.
+		if _, err := c.takeTab(ctx); err != nil {
+			return nil
+		}
+	}
+	return c.tab.page.Through(gate{c, store.Read})
+}
+
+// awaitPopup gives a window that the page has just opened a moment to join.
+func (c *Call) awaitPopup(ctx context.Context) {
+	const patience = 700 * time.Millisecond
+	popups := c.tab.page.Popups()
+	var added <-chan struct{}
+	c.s.update(func() {
+		if popups > c.popups && c.s.lastTab == c.knownTabs {
+			added = c.s.tabAdded
+		}
+	})
+	if c.popups = popups; added != nil {
+		select {
+		case <-added:
+		case <-time.After(patience):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Notes returns what the agent has yet to be told.
+func (c *Call) Notes() (notes []string) {
+	c.s.update(func() { notes, c.s.notes = c.s.notes, nil })
+	if c.tab != nil {
+		notes = append(notes, c.tab.page.TakeNotes()...)
+	}
+	return notes
+}
+
+// Redact hides secrets, passwords and the chosen URL parameters in text.
+func (c *Call) Redact(text string) string { return c.s.redactor.redact(text) }
+
+// Secret returns the value of a named secret, or text itself if it names none.
+func (c *Call) Secret(text string) (value string, named bool) {
+	if value, named = c.s.options.Secrets[text]; named {
+		return value, true
+	}
+	return text, false
+}

@@ -1,0 +1,225 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/bridge"
+	"github.com/mcpextension/mcp-extension/relay/browser"
+	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/relay/direct"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+const (
+	// browserPatience leaves time to say what is wrong within five seconds.
+	browserPatience = 4 * time.Second
+	// profilePatience is how long a remembered or granted profile gets to turn up once another has.
+	profilePatience = time.Second
+	// refsAhead is how far the stored numbering runs ahead, so that a killed relay's refs are never reused.
+	refsAhead = 2000
+)
+
+var errStopped = errors.New("the user stopped this session and took its tabs back. Do not go on unless they ask you to; " +
+	"the next call will ask for their approval again")
+
+// connection is an admitted session in one browser.
+type connection struct {
+	s       *Session
+	browser browser.Browser
+	bridge  *bridge.Session // nil with an endpoint
+}
+
+func (c *connection) active() bool { return locked(c.s, func() bool { return c.s.conn == c }) }
+
+func (c *connection) profile() protocol.Profile {
+	if c == nil || c.bridge == nil {
+		return protocol.Profile{}
+	}
+	return c.bridge.Link().Profile
+}
+
+func (c *connection) TabAdded(tab browser.Tab, info protocol.Tab) {
+	if c.active() {
+		c.s.tabJoined(tab, info)
+	}
+}
+
+func (c *connection) TabRemoved(id int) {
+	if c.active() {
+		c.s.removeTab(id, "was closed")
+	}
+}
+
+func (c *connection) Stopped() {
+	if c.active() {
+		c.s.update(func() { c.s.stopped, c.s.once = true, nil })
+		for _, tab := range c.s.allTabs() {
+			tab.page.Closed()
+		}
+	}
+}
+
+// connect makes sure that the session is admitted to a browser.
+func (c *Call) connect(ctx context.Context) error {
+	s := c.s
+	select {
+	case s.connecting <- struct{}{}:
+		defer func() { <-s.connecting }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if s.life.Err() != nil {
+		return errors.New("the session has ended")
+	}
+	if connected, err := s.revive(ctx); connected || err != nil {
+		return err
+	}
+	c.grantsAt = time.Time{}
+	venue, err := s.enterVenue(ctx)
+	if err != nil {
+		return err
+	}
+	if venue.Endpoint != nil {
+		err = s.joinEndpoint(ctx, venue)
+	} else {
+		err = c.joinHub(ctx, venue)
+	}
+	if err == nil && venue.Fresh && s.options.StorageState != nil {
+		venue.Fresh = false
+		_, err = c.RestoreStorage(ctx, *s.options.StorageState)
+	}
+	return err
+}
+
+// revive checks on the present connection, if there is one, and reports whether it can be used.
+func (s *Session) revive(ctx context.Context) (bool, error) {
+	conn := locked(s, func() *connection { return s.conn })
+	if conn == nil {
+		return false, nil
+	}
+	_, err := conn.browser.Revive(ctx)
+	switch {
+	case locked(s, func() bool { return s.stopped }):
+		s.disconnect()
+		return false, errStopped
+	case errors.Is(err, browser.ErrDisconnected) && !s.venue.Temporary:
+		return false, fmt.Errorf("the browser has gone away: %s. To use another profile, call browser_close first", s.venue.Diagnose().Error())
+	case err != nil && ctx.Err() == nil:
+		s.disconnect()
+		s.note("The session's tabs, refs and one-time approvals were reset: " + err.Error() + ".")
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (s *Session) enterVenue(ctx context.Context) (*Venue, error) {
+	if s.venue != nil {
+		return s.venue, nil
+	}
+	venue, err := s.options.Source(ctx, locked(s, func() Identity { return s.who }))
+	if err != nil {
+		return nil, err
+	}
+	unhold := func() {}
+	if venue.Hub != nil {
+		if unhold, err = venue.Hub.Hold(); err != nil {
+			if venue.Leave != nil {
+				venue.Leave()
+			}
+			return nil, err
+		}
+	}
+	s.update(func() { s.venue, s.unhold = &venue, unhold })
+	return &venue, nil
+}
+
+func (s *Session) joinEndpoint(ctx context.Context, venue *Venue) error {
+	conn := &connection{s: s}
+	b, err := direct.Connect(ctx, *venue.Endpoint, conn)
+	if err != nil {
+		return err
+	}
+	conn.browser = b
+	s.update(func() { s.conn, s.once = conn, []store.Grant{{Site: consent.AllSites, Level: store.Act}} })
+	if !venue.AdoptExisting && s.place.Run == "" {
+		return nil
+	}
+	tabs, err := b.Existing(ctx, func(id int) bool { return venue.AdoptExisting || id == s.place.Tab })
+	for _, tab := range tabs {
+		s.addTab(tab, protocol.Tab{Lent: true}, tab.ID() == s.place.Tab)
+	}
+	return err
+}
+
+// rememberPlace stores the current tab when it changes, and the numbering of refs before it runs out.
+func (s *Session) rememberPlace(final bool) {
+	var place store.Place
+	var venue *Venue
+	var who Identity
+	s.update(func() {
+		if s.conn == nil || s.current == nil {
+			return
+		}
+		profile, next := s.conn.profile(), s.refs.Next()
+		place = store.Place{Profile: profile.ID, Run: cmp.Or(profile.Run, "endpoint"), Tab: s.current.browser.ID(), RefSpace: s.refs.Space, NextRef: s.place.NextRef}
+		if final {
+			place.NextRef = next
+		} else if next > place.NextRef || place.RefSpace != s.place.RefSpace {
+			place.NextRef = next + refsAhead
+		}
+		if place != s.place {
+			s.place, venue, who = place, s.venue, s.who
+		}
+	})
+	if venue != nil && venue.Store != nil && !s.options.Anonymous {
+		s.recorder.later(func() { _ = venue.Store.Remember(who.Client, who.Workspace, place) }) // Without it, a later session gets a new tab.
+	}
+}
+
+// disconnect hands back every tab as it is, and ends the one-time approvals. The caller holds s.connecting.
+func (s *Session) disconnect() {
+	s.withdrawPrompt()
+	s.rememberPlace(true)
+	var conn *connection
+	var venue *Venue
+	var tabs []*Tab
+	s.update(func() {
+		conn, venue, tabs = s.conn, s.venue, s.tabs
+		s.conn, s.venue, s.tabs, s.current, s.once, s.readOnly, s.stopped, s.clipboard = nil, nil, nil, nil, nil, false, false, nil
+	})
+	for _, tab := range tabs {
+		tab.page.Leave(context.Background())
+		tab.page.Closed()
+	}
+	host{s}.PageToolsChanged()
+	if conn != nil {
+		conn.browser.Leave()
+	}
+	if venue != nil {
+		s.unhold()
+		if s.recorder.flush(); venue.Leave != nil {
+			venue.Leave()
+		}
+	}
+}
+
+// Disconnect hands every tab back. Those that the session opened are closed first if closeOwn is set.
+func (c *Call) Disconnect(ctx context.Context, closeOwn bool) {
+	s := c.s
+	s.connecting <- struct{}{}
+	defer func() { <-s.connecting }()
+	c.record(nil)
+	for _, tab := range s.allTabs() {
+		if closeOwn && !tab.Lent && !s.venue.Temporary && !c.readsOnly(tab) {
+			_ = tab.browser.Close(ctx) // One that will not close is handed back with the rest.
+			s.removeTab(tab.browser.ID(), "")
+		}
+	}
+	c.yieldTab()
+	s.disconnect()
+}

@@ -1,0 +1,131 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/bridge"
+	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+// joinHub gets in on a stored grant if there is one, and otherwise asks the user for a tab.
+func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
+	s := c.s
+	asking := locked(s, func() bool { return s.prompt != nil })
+	stored := s.storedGrants()
+	wanted, err := s.wantedProfile(venue)
+	if err != nil {
+		return err
+	}
+	if venue.Hub.Await(ctx, browserPatience, wanted) == nil {
+		err := venue.Diagnose()
+		if links, _ := venue.Hub.Links(); len(links) > 0 {
+			err = errors.New("no running browser matches --browser and --profile-dir-name; open that profile, with the extension loaded")
+		}
+		s.disconnect()
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	granted := func(p protocol.Profile) bool {
+		return wanted(p) && len(consent.Applicable(stored, s.who.Client, p.ID)) > 0
+	}
+	// A name that no profile has yet goes to the one that the user approves in.
+	if link := s.grantedLink(ctx, venue, stored, granted); link != nil && !asking && !s.nameIsFree(venue) {
+		if err := s.resume(ctx, link); !errors.Is(err, protocol.CodeStopped) {
+			return err
+		}
+		s.note("The user had stopped this client, so a new approval was needed.")
+	}
+	if remembered := func(p protocol.Profile) bool { return wanted(p) && p.ID == s.place.Profile }; s.place.Profile != "" &&
+		venue.Hub.Await(ctx, profilePatience, remembered) != nil {
+		wanted = remembered
+	}
+	site := c.destination
+	c.approved[site] = true
+	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, venue, wanted, site) })
+}
+
+// wantedProfile loads the remembered place, and returns a test for the profiles that the flags allow.
+func (s *Session) wantedProfile(venue *Venue) (func(protocol.Profile) bool, error) {
+	var named string
+	if s.options.ProfileName != "" {
+		var err error
+		if named, err = venue.Store.ProfileNamed(s.options.ProfileName); err != nil {
+			return nil, err
+		}
+	}
+	if s.place.Run == "" && !s.options.Anonymous {
+		place, _ := venue.Store.Place(s.who.Client, s.who.Workspace) // storedGrants has reported any failure.
+		s.update(func() { s.place = place })
+	}
+	return func(p protocol.Profile) bool {
+		return (named == "" || p.ID == named) && (s.options.Browser == "" || p.Browser == s.options.Browser)
+	}, nil
+}
+
+func (s *Session) nameIsFree(venue *Venue) bool {
+	named, _ := venue.Store.ProfileNamed(s.options.ProfileName)
+	return s.options.ProfileName != "" && named == ""
+}
+
+func (s *Session) grantedLink(ctx context.Context, venue *Venue, stored []store.Grant, granted func(protocol.Profile) bool) *bridge.Link {
+	var anywhere, inRemembered bool
+	for _, g := range stored {
+		anywhere = anywhere || g.Client == s.who.Client
+		inRemembered = inRemembered || g.Client == s.who.Client && s.place.Profile != "" && (g.Profile == "" || g.Profile == s.place.Profile)
+	}
+	if inRemembered {
+		if link := venue.Hub.Await(ctx, profilePatience, func(p protocol.Profile) bool { return granted(p) && p.ID == s.place.Profile }); link != nil {
+			return link
+		}
+		return venue.Hub.Await(ctx, 0, granted)
+	}
+	if !anywhere {
+		return nil
+	}
+	return venue.Hub.Await(ctx, profilePatience, granted)
+}
+
+func (s *Session) begin(ctx context.Context, hub *bridge.Hub, link *bridge.Link) (conn *connection, err error) {
+	who := locked(s, func() Identity { return s.who })
+	conn = &connection{s: s}
+	conn.bridge, err = hub.Begin(ctx, link, protocol.Identity{
+		Client: who.Client, Workspace: who.Workspace, Label: cmp.Or(s.options.Label, who.Client), Color: s.options.Color, Group: s.options.Group,
+	}, conn)
+	conn.browser = conn.bridge
+	return conn, err
+}
+
+func (s *Session) resume(ctx context.Context, link *bridge.Link) error {
+	conn, err := s.begin(ctx, s.venue.Hub, link)
+	if err != nil {
+		return err
+	}
+	tab, err := conn.bridge.Resume(ctx, protocol.Resume{Tab: s.place.Tab, Run: s.place.Run})
+	if err != nil {
+		conn.browser.Leave()
+		return err
+	}
+	if s.admit(conn, tab); tab == nil && s.place.Tab != 0 && !s.venue.Temporary {
+		s.note("The tab that this client last used is gone or in use, so it gets a new background tab.")
+	}
+	return nil
+}
+
+// admit makes conn the session's connection, with its first tab if it has one.
+func (s *Session) admit(conn *connection, tab *protocol.Tab) {
+	s.update(func() {
+		s.conn = conn
+		// Back on the remembered tab, the refs of an earlier process go on working.
+		if tab != nil && tab.ID == s.place.Tab && s.place.Run == conn.profile().Run && s.refs.Next() == 1 {
+			s.refs = page.NewRefs(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
+		}
+	})
+	if tab != nil {
+		s.addTab(conn.bridge.Tab(tab.ID), *tab, true)
+	}
+}

@@ -1,0 +1,279 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/bridge"
+	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+const (
+	// callPatience is under the minute after which many clients give up on a call.
+	callPatience     = 50 * time.Second
+	progressInterval = 2 * time.Second
+	denialMemory     = 30 * time.Second
+	helpTopic        = "help"
+)
+
+var (
+	// ErrDenied is the user's Deny.
+	ErrDenied = errors.New("denied")
+	// ErrWaiting means that the prompt is still open.
+	ErrWaiting = errors.New("waiting for approval")
+)
+
+// prompt is the session's one open question. It stays open when the call that raised it gives up.
+type prompt struct {
+	topic   string
+	cancel  context.CancelFunc
+	done    chan struct{}
+	err     error
+	waiters int
+}
+
+// ask puts a question, or joins the open one on the same topic. put shows it and applies the answer.
+func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, callPatience,
+		fmt.Errorf("%w: the user has not answered in the browser yet. Tell them, then make the same call again", ErrWaiting))
+	defer cancel()
+	defer func() { c.grantsAt = time.Time{} }()
+	for {
+		p, err := c.s.joinPrompt(topic, put)
+		if err != nil {
+			return err
+		}
+		err = c.awaitPrompt(ctx, p)
+		c.s.update(func() { p.waiters-- })
+		if err != nil {
+			return err
+		}
+		if p.topic == topic {
+			return p.err
+		}
+	}
+}
+
+func denial(topic string) error {
+	return fmt.Errorf("the user %w access to %s. Do not ask again unless they tell you to", ErrDenied, topic)
+}
+
+func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*prompt, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.denied[topic]) < denialMemory {
+		return nil, denial(topic)
+	}
+	if p := s.prompt; p != nil {
+		if p.topic != topic && p.topic != helpTopic && p.waiters == 0 {
+			p.cancel() // The agent has moved on.
+		}
+		p.waiters++
+		return p, nil
+	}
+	ctx, cancel := context.WithCancel(s.life)
+	p := &prompt{topic: topic, cancel: cancel, done: make(chan struct{}), waiters: 1}
+	s.prompt = p
+	go func() {
+		defer close(p.done)
+		defer cancel()
+		p.err = put(ctx)
+		s.update(func() {
+			if errors.Is(p.err, ErrDenied) {
+				s.denied[topic], p.err = time.Now(), denial(topic)
+			}
+			s.prompt = nil
+			s.restartIdleTimer()
+		})
+	}()
+	return p, nil
+}
+
+func (c *Call) awaitPrompt(ctx context.Context, p *prompt) error {
+	for {
+		if c.request.Progress != nil {
+			c.request.Progress("Waiting for the user to answer in the browser")
+		}
+		select {
+		case <-p.done:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(progressInterval):
+		}
+	}
+}
+
+func (s *Session) withdrawPrompt() {
+	if p := locked(s, func() *prompt { return s.prompt }); p != nil {
+		p.cancel()
+		<-p.done
+	}
+}
+
+// put shows a question in the session's browser, again if the socket drops meanwhile.
+func (s *Session) put(ctx context.Context, question protocol.Question) (protocol.Answer, error) {
+	question.OnceOnly = s.options.Anonymous
+	conn := locked(s, func() *connection { return s.conn })
+	if conn == nil || conn.bridge == nil {
+		return protocol.Answer{}, errors.New("there is no user to ask in this browser")
+	}
+	for {
+		answer, err := conn.bridge.Ask(ctx, question)
+		switch {
+		case locked(s, func() bool { return s.stopped }):
+			return answer, errStopped
+		case !errors.Is(err, protocol.CodeDetached):
+			return answer, err
+		}
+		if again, err := conn.bridge.Revive(ctx); err != nil || !again {
+			return answer, errors.New("the question was lost with the connection to the browser; make the call again")
+		}
+	}
+}
+
+// askForSite asks about a site, or about consent.Clipboard.
+func (c *Call) askForSite(ctx context.Context, site string) error {
+	question, topic := protocol.Question{Kind: protocol.KindSite, Site: site}, site
+	if site == consent.Clipboard {
+		question, topic = protocol.Question{Kind: protocol.KindClipboard}, "the clipboard"
+	}
+	err := c.ask(ctx, topic, func(ctx context.Context) error {
+		answer, err := c.s.put(ctx, question)
+		if err != nil {
+			return err
+		}
+		return c.s.grant(locked(c.s, func() *connection { return c.s.conn }), answer, site)
+	})
+	c.approved[site] = err == nil
+	return err
+}
+
+// grant applies an answer to the sites that it was about.
+func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...string) error {
+	if answer.Decision != protocol.Once && answer.Decision != protocol.Always {
+		return ErrDenied
+	}
+	venue, who := locked(s, func() *Venue { return s.venue }), locked(s, func() Identity { return s.who })
+	for _, site := range sites {
+		g := store.Grant{Client: who.Client, Profile: conn.profile().ID, Site: consent.Widen(site, answer.Scope), Level: store.Act}
+		if answer.ReadOnly {
+			g.Level = store.Read
+		}
+		if g.Site == "" {
+			continue
+		}
+		if answer.Decision == protocol.Always && !s.options.Anonymous {
+			_, err := venue.Store.AddGrant(g)
+			if err == nil {
+				continue
+			}
+			s.note("The approval holds for this session only: " + err.Error() + ".")
+		}
+		s.update(func() { s.once = append(s.once, g) })
+	}
+	return nil
+}
+
+type pick struct {
+	conn   *connection
+	answer protocol.Answer
+	err    error
+}
+
+// askForTab shows the prompt in every wanted profile, those that turn up later too. The first answer wins.
+func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(protocol.Profile) bool, site string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	picks := make(chan pick)
+	asked := map[*bridge.Link]bool{}
+	open := 0
+	defer func() {
+		for cancel(); open > 0; open-- {
+			if loser := <-picks; loser.err == nil {
+				loser.conn.browser.Leave()
+			}
+		}
+	}()
+	for {
+		if open == 0 && venue.Hub.Await(ctx, browserPatience, wanted) == nil {
+			return errors.Join(context.Cause(ctx), venue.Diagnose())
+		}
+		links, changed := venue.Hub.Links()
+		for _, link := range links {
+			if wanted(link.Profile) && !asked[link] {
+				asked[link] = true
+				open++
+				go func() { picks <- s.askIn(ctx, venue.Hub, link, site) }()
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case p := <-picks:
+			if open--; p.err == nil {
+				return s.takePick(venue, p, site)
+			}
+			if !errors.Is(p.err, protocol.CodeDetached) {
+				return p.err
+			}
+		}
+	}
+}
+
+func (s *Session) askIn(ctx context.Context, hub *bridge.Hub, link *bridge.Link, site string) (p pick) {
+	if p.conn, p.err = s.begin(ctx, hub, link); p.err != nil {
+		return p
+	}
+	question := protocol.Question{Kind: protocol.KindTab, Site: site, OnceOnly: s.options.Anonymous}
+	if place := locked(s, func() store.Place { return s.place }); place.Run == link.Profile.Run {
+		question.Tab = place.Tab
+	}
+	if p.answer, p.err = p.conn.bridge.Ask(ctx, question); p.err != nil {
+		p.conn.browser.Leave()
+	}
+	return p
+}
+
+func (s *Session) takePick(venue *Venue, p pick, site string) error {
+	if err := s.grant(p.conn, p.answer, p.answer.Site, site); err != nil {
+		p.conn.browser.Leave()
+		return err
+	}
+	if s.nameIsFree(venue) {
+		if err := venue.Store.NameProfile(s.options.ProfileName, p.conn.profile().ID); err != nil {
+			s.note("The profile's name was not stored: " + err.Error() + ".")
+		}
+	}
+	s.update(func() { s.readOnly = p.answer.ReadOnly })
+	s.admit(p.conn, p.answer.Tab)
+	return nil
+}
+
+// RequestHelp hands the call's tab to the user, and reports whether they pressed Done.
+func (c *Call) RequestHelp(ctx context.Context, message string) (done bool, err error) {
+	tab, err := c.takeTab(ctx)
+	if err != nil {
+		return false, err
+	}
+	if err := c.RefuseReadOnly(); err != nil {
+		return false, err
+	}
+	err = c.ask(ctx, helpTopic, func(ctx context.Context) error {
+		answer, err := c.s.put(ctx, protocol.Question{Kind: protocol.KindHelp, Tab: tab.browser.ID(), Message: message})
+		if err == nil && answer.Decision == protocol.Deny {
+			return errDeclined
+		}
+		return err
+	})
+	if errors.Is(err, errDeclined) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+var errDeclined = errors.New("the user declined to help")

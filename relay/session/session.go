@@ -1,0 +1,179 @@
+// Package session is one MCP client's standing with a browser: its tabs, the order of its calls,
+// its idle timer, and the gate through which every call gets its page.
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/relay/bridge"
+	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/relay/direct"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+// Options are the same for every session of a relay.
+type Options struct {
+	Source      Source
+	Page        page.Options
+	Limits      consent.Limits
+	IdleTimeout time.Duration // zero for none
+	Label       string        // of the tab group; the client's name by default
+	Color       string
+	Group       bool
+	Foreground  bool   // new tabs come to the front
+	Browser     string // only this kind of browser is asked
+	ProfileName string // only this profile is asked
+	AllowFiles  bool   // file: URLs may be opened
+	// Anonymous is for clients that anyone on the machine could be: stored grants do not apply to them.
+	Anonymous    bool
+	Secrets      map[string]string
+	RedactParams []string
+	StorageState *StorageState // restored into each fresh browser
+}
+
+// Source provides a session with a browser when it first needs one, and again after each disconnect.
+type Source func(ctx context.Context, who Identity) (Venue, error)
+
+// Venue is where a session finds its browser: through a hub and the user's consent, or at an endpoint.
+type Venue struct {
+	Hub   *bridge.Hub
+	Store *store.Store
+	// Diagnose says which link is missing when no browser turns up.
+	Diagnose func() error
+
+	Endpoint      *direct.Endpoint
+	AdoptExisting bool // the endpoint's open tabs join the session
+
+	Fresh     bool   // the browser has only just started
+	Temporary bool   // its downloads folder goes away with it
+	Leave     func() // may be nil
+}
+
+// Identity is who a session works for. The client's name is its own claim.
+type Identity struct{ Client, Workspace string }
+
+// Session is safe for concurrent use.
+type Session struct {
+	options  Options
+	redactor *redactor
+	recorder recorder
+	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.
+	end      context.CancelFunc
+
+	// PageToolsChange is signalled when the current tab's WebMCP tools may have changed.
+	PageToolsChange chan struct{}
+
+	connecting chan struct{} // held while the connection is being made or ended
+
+	collecting sync.Mutex // guards downloads
+	downloads  []*Download
+
+	mu        sync.Mutex // guards the fields below, and is never held over a call to a page or a browser
+	who       Identity
+	venue     *Venue
+	unhold    func()
+	conn      *connection
+	stopped   bool
+	once      []store.Grant
+	readOnly  bool // the user handed over the first tab as Read only
+	prompt    *prompt
+	denied    map[string]time.Time
+	tabs      []*Tab
+	current   *Tab
+	lastTab   int
+	tabsShown bool          // the agent has seen the list since it last changed
+	tabAdded  chan struct{} // closed and replaced when a tab joins
+	place     store.Place
+	refs      *page.Refs
+	queue     []*Call
+	idle      *time.Timer
+	notes     []string
+	routes    []*Route
+	offline   bool
+	clipboard *string  // what the session last put or copied there
+	visited   []string // sites that it has worked on
+}
+
+// New returns a session that does nothing until its first call.
+func New(options Options) *Session {
+	life, end := context.WithCancel(context.Background())
+	return &Session{
+		options: options, redactor: newRedactor(options.Secrets, options.RedactParams), life: life, end: end,
+		PageToolsChange: make(chan struct{}, 1), connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
+		denied: map[string]time.Time{}, refs: page.NewRefs(rand.Text(), 1),
+	}
+}
+
+// Done is closed when the session ends.
+func (s *Session) Done() <-chan struct{} { return s.life.Done() }
+
+// Close ends the session and leaves every page as it is.
+func (s *Session) Close() {
+	s.end()
+	s.connecting <- struct{}{}
+	defer func() { <-s.connecting }()
+	s.disconnect()
+	s.recorder.flush()
+}
+
+func (s *Session) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+func locked[T any](s *Session, read func() T) T {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return read()
+}
+
+// note queues something for the agent to be told in the next reply.
+func (s *Session) note(text string) {
+	const maxNotes = 20
+	s.update(func() {
+		if len(s.notes) < maxNotes && !slices.Contains(s.notes, text) {
+			s.notes = append(s.notes, text)
+		}
+	})
+}
+
+// host is the session as its pages see it. Pages call it under their own lock.
+type host struct{ *Session }
+
+func (h host) Refs() *page.Refs      { return locked(h.Session, func() *page.Refs { return h.refs }) }
+func (h host) Conceal(secret string) { h.redactor.addPassword(secret) }
+func (h host) Rules() page.Rules     { return h.rules() }
+
+func (h host) PageToolsChanged() {
+	select {
+	case h.PageToolsChange <- struct{}{}:
+	default:
+	}
+}
+
+// restartIdleTimer runs under the lock whenever a call or a prompt begins or ends.
+func (s *Session) restartIdleTimer() {
+	if s.idle != nil {
+		s.idle.Stop()
+		s.idle = nil
+	}
+	if s.options.IdleTimeout == 0 || len(s.queue) > 0 || s.prompt != nil || s.life.Err() != nil {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(s.options.IdleTimeout, func() {
+		s.connecting <- struct{}{}
+		defer func() { <-s.connecting }()
+		if locked(s, func() bool { return s.idle == timer && s.venue != nil }) {
+			s.disconnect()
+			s.note("The session had been idle, so it was disconnected and has now connected again.")
+		}
+	})
+	s.idle = timer
+}

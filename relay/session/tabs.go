@@ -1,0 +1,279 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/browser"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+const maxTabs = 50
+
+// Tab is one of the session's tabs.
+type Tab struct {
+	Name string // t1, t2, …; never used again for another tab
+	Lent bool   // the user's own
+
+	browser browser.Tab
+	page    *page.Page
+	opener  int
+	turn    chan struct{} // held by the call that is using the tab
+}
+
+func (s *Session) allTabs() []*Tab { return locked(s, func() []*Tab { return slices.Clone(s.tabs) }) }
+
+func (s *Session) addTab(handle browser.Tab, info protocol.Tab, current bool) *Tab {
+	tab := &Tab{Lent: info.Lent, browser: handle, opener: info.Opener, turn: make(chan struct{}, 1), page: page.New(handle, s.options.Page, host{s})}
+	s.update(func() {
+		s.lastTab++
+		tab.Name = fmt.Sprint("t", s.lastTab)
+		s.tabs = append(s.tabs, tab)
+		if s.tabsShown = len(s.tabs) == 1; current || s.current == nil {
+			s.current = tab
+		}
+		close(s.tabAdded)
+		s.tabAdded = make(chan struct{})
+	})
+	host{s}.PageToolsChanged()
+	return tab
+}
+
+// tabJoined takes a popup, or a tab that the user shared. Sharing a tab approves its site once.
+func (s *Session) tabJoined(handle browser.Tab, info protocol.Tab) {
+	tab := s.addTab(handle, info, false)
+	if !info.Lent {
+		s.note("A new tab opened: " + tab.Name + ". Switch to it with browser_tabs, or pass tab.")
+		go func() { // Routes and logs should be in place as early as they can be.
+			tab.turn <- struct{}{}
+			defer func() { <-tab.turn }()
+			_ = tab.page.Attach(s.life) // The first call there tries again, and reports why not.
+		}()
+		return
+	}
+	s.note("The user shared another tab: " + tab.Name + ".")
+	s.update(func() {
+		grant := store.Grant{Site: info.Shared, Level: store.Act}
+		if s.readOnly {
+			grant.Level = store.Read
+		}
+		if info.Shared != "" {
+			s.once = append([]store.Grant{grant}, s.once...) // First, so that it never outvotes a Read only.
+		}
+	})
+}
+
+// removeTab forgets a tab. Its opener becomes current in its place, or else its neighbour.
+func (s *Session) removeTab(id int, why string) {
+	var gone *Tab
+	s.update(func() {
+		index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == id })
+		if index < 0 {
+			return
+		}
+		gone, s.tabs, s.tabsShown = s.tabs[index], slices.Delete(slices.Clone(s.tabs), index, index+1), false
+		if s.current != gone {
+			return
+		}
+		if opener := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == gone.opener }); opener >= 0 {
+			index = opener
+		}
+		if s.current = nil; len(s.tabs) > 0 {
+			s.current = s.tabs[min(index, len(s.tabs)-1)]
+		}
+	})
+	if gone == nil {
+		return
+	}
+	gone.page.Closed()
+	host{s}.PageToolsChanged()
+	if len(s.allTabs()) == 0 && why != "" {
+		why += "; the session goes on in a new blank tab"
+	}
+	if why != "" {
+		s.note("Tab " + gone.Name + " " + why + ".")
+	}
+}
+
+// tabNamed returns the current tab, which may be nil, for the empty name.
+func (s *Session) tabNamed(name string) (*Tab, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if name == "" {
+		return s.current, nil
+	}
+	for _, tab := range s.tabs {
+		if tab.Name == name {
+			return tab, nil
+		}
+	}
+	return nil, fmt.Errorf("the session has no tab %.20q; browser_tabs lists the names, such as t1", name)
+}
+
+func (s *Session) openTab(ctx context.Context, isolatedContext string, current bool) (*Tab, error) {
+	conn := locked(s, func() *connection { return s.conn })
+	if conn == nil {
+		return nil, browser.ErrDisconnected
+	}
+	if len(s.allTabs()) >= maxTabs {
+		return nil, fmt.Errorf("a session may have %d tabs; close some first", maxTabs)
+	}
+	handle, err := conn.browser.Open(ctx, s.options.Foreground && current, isolatedContext)
+	if err != nil {
+		return nil, err
+	}
+	return s.addTab(handle, protocol.Tab{}, current), nil
+}
+
+// TabInfo is a tab as the agent may see it: on a site with no grant, URL is the origin and Title is empty.
+type TabInfo struct {
+	*Tab
+	Current  bool
+	Visible  bool
+	Withheld bool
+	URL      string
+	Title    string
+}
+
+// Tabs connects if need be, and describes the session's tabs.
+func (c *Call) Tabs(ctx context.Context) ([]TabInfo, error) {
+	if _, err := c.takeTab(ctx); err != nil {
+		return nil, err
+	}
+	return c.describeTabs(ctx), nil
+}
+
+// ChangedTabs describes the tabs if they have changed since the agent last saw them.
+func (c *Call) ChangedTabs(ctx context.Context) []TabInfo {
+	if locked(c.s, func() bool { return c.s.tabsShown || c.s.stopped }) {
+		return nil
+	}
+	return c.describeTabs(ctx)
+}
+
+func (c *Call) describeTabs(ctx context.Context) (infos []TabInfo) {
+	c.s.update(func() { c.s.tabsShown = true })
+	for _, tab := range c.s.allTabs() {
+		infos = append(infos, c.Describe(ctx, tab))
+	}
+	return infos
+}
+
+// Describe tells of one tab.
+func (c *Call) Describe(ctx context.Context, tab *Tab) TabInfo {
+	info := TabInfo{Tab: tab, Current: locked(c.s, func() bool { return c.s.current == tab })}
+	live, err := tab.browser.Info(ctx)
+	site := browser.SiteOf(live.URL)
+	if _, unusable := browser.ParseAddress(live.URL); err != nil || site == "" && unusable != nil {
+		info.Withheld, info.URL = true, "unavailable"
+		return info
+	}
+	info.Visible = live.Visible
+	switch {
+	case !(gate{c, store.Read}).Shows(site):
+		info.Withheld, info.URL = true, site
+	case site == "": // A blank page may have been written, and titled, by a site with no grant.
+		info.URL = live.URL[:min(len(live.URL), len("about:blank"))]
+	default:
+		info.URL, info.Title = live.URL, live.Title
+	}
+	return info
+}
+
+// Tab returns the call's own tab.
+func (c *Call) Tab(ctx context.Context) (*Tab, error) { return c.takeTab(ctx) }
+
+// TabNamed returns one of the session's tabs.
+func (c *Call) TabNamed(name string) (*Tab, error) { return c.s.tabNamed(name) }
+
+// OpenTab opens a tab, at an address if one is given, and makes it current.
+func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (url string, err error) {
+	if address == "" {
+		address = "about:blank"
+	}
+	hadTabs := len(c.s.allTabs()) > 0
+	url, view, err := c.setOut(ctx, address)
+	if err != nil {
+		return "", err
+	}
+	// A session that has only just been given a blank tab needs no second one.
+	if hadTabs || c.tab.Lent || view.Site() != "" || isolatedContext != "" {
+		if _, err := c.s.openTab(ctx, isolatedContext, true); err != nil {
+			return "", err
+		}
+		c.request.Tab = ""
+		if view, err = c.Leaving(ctx); err != nil {
+			return "", err
+		}
+	}
+	if url == "about:blank" {
+		return url, nil
+	}
+	return url, view.Navigate(ctx, url)
+}
+
+// Select makes a tab current. It comes to the front only in a browser where new tabs do.
+func (c *Call) Select(ctx context.Context, tab *Tab) error {
+	c.request.Tab = ""
+	c.s.update(func() { c.s.current, c.s.tabsShown = tab, false })
+	host{c.s}.PageToolsChanged()
+	if c.s.options.Foreground {
+		return tab.browser.Show(ctx)
+	}
+	return nil
+}
+
+// Show brings a tab to the front of the user's screen.
+func (c *Call) Show(ctx context.Context, tab *Tab) error { return tab.browser.Show(ctx) }
+
+// Hide puts a tab out of sight.
+func (c *Call) Hide(ctx context.Context, tab *Tab) error { return tab.browser.Hide(ctx) }
+
+// CloseTab closes a tab. One on a site that may not be acted on is closed only if the session opened it.
+func (c *Call) CloseTab(ctx context.Context, tab *Tab) error {
+	if tab.Lent {
+		live, err := tab.browser.Info(ctx)
+		if err == nil {
+			err = gate{c, store.Act}.Require(ctx, browser.SiteOf(live.URL))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := tab.browser.Close(ctx); err != nil && !errors.Is(err, protocol.CodeNotLeased) {
+		return fmt.Errorf("the tab did not close, perhaps because it asks before leaving (%w)", err)
+	}
+	c.s.removeTab(tab.browser.ID(), "")
+	c.s.update(func() {
+		c.s.notes = slices.DeleteFunc(c.s.notes, func(n string) bool { return strings.HasPrefix(n, "Tab "+tab.Name+" ") })
+	})
+	return nil
+}
+
+// Release hands a tab back with its page open. Handing back the last one disconnects.
+func (c *Call) Release(ctx context.Context, tab *Tab) error {
+	if len(c.s.allTabs()) == 1 {
+		c.Disconnect(ctx, false)
+		return nil
+	}
+	tab.page.Leave(ctx)
+	c.s.removeTab(tab.browser.ID(), "")
+	return tab.browser.Release(ctx)
+}
+
+// Connected reports whether the session holds any tab.
+func (c *Call) Connected() bool { return len(c.s.allTabs()) > 0 }
+
+// PageTools returns the WebMCP tools of the current tab that may be seen.
+func (s *Session) PageTools() []page.PageTool {
+	tab, _ := s.tabNamed("")
+	if tab == nil {
+		return nil
+	}
+	return tab.page.Through(gate{&Call{s: s}, store.Read}).PageTools()
+}
