@@ -3,7 +3,9 @@ package page
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -91,4 +93,27 @@ func (v *View) DeleteCookies(ctx context.Context, matches func(Cookie) bool) (co
 		}
 	}
 	return count, err
+}
+
+// VisibleCookies hides those parts of a request's Cookie header that belong to domains which the gate does not allow.
+func (v *View) VisibleCookies(r Request, header string) string {
+	pairs := strings.Split(header, "; ")
+	for i, pair := range pairs {
+		name, _, _ := strings.Cut(pair, "=")
+		domains := r.cookieDomains[name]
+		if len(domains) == 0 || slices.ContainsFunc(domains, func(domain string) bool { return !v.gate.AllowsCookie(domain) }) {
+			pairs[i] = "(hidden)"
+		}
+	}
+	return strings.Join(pairs, "; ")
+}
+
+var domainAttribute = regexp.MustCompile(`(?i);\s*domain\s*=\s*\.?([^;\s]+)`)
+
+// MaySeeSetCookie reports whether the gate allows the cookie that a response set.
+func (v *View) MaySeeSetCookie(r Request, header string) bool {
+	if match := domainAttribute.FindStringSubmatch(header); match != nil {
+		return v.gate.AllowsCookie("." + match[1])
+	}
+	return v.gate.Allows(r.Site)
 }

@@ -35,18 +35,19 @@ type Request struct {
 	// Site is where it went. Its headers and bodies are shown only if that site may be seen.
 	Site string
 
-	id         network.RequestID
-	session    string
-	from       string // the site of the frame that made it
-	redirected bool
-	hasBody    bool
+	id            network.RequestID
+	session       string
+	from          string // the site of the frame that made it
+	redirected    bool
+	hasBody       bool
+	cookieDomains map[string][]string // of the cookies that it sent, by name
 }
 
 // networkLog is the tab's requests, and which of them the running action is waiting for.
 type networkLog struct {
 	requests  []*Request
 	byID      map[network.RequestID]*Request
-	early     map[network.RequestID]map[string]string // headers that came before their request
+	early     map[network.RequestID]*networkEvent // headers that came before their request
 	total     int
 	pageStart int
 	lastEvent time.Time
@@ -117,8 +118,10 @@ func (n *networkLog) add(r *Request) {
 	}
 	n.total++
 	r.Index, n.byID[r.id], n.requests, n.lastEvent = n.total, r, append(n.requests, r), time.Now()
-	maps.Copy(r.RequestHeaders, n.early[r.id])
-	delete(n.early, r.id)
+	if e := n.early[r.id]; e != nil {
+		r.sent(e)
+		delete(n.early, r.id)
+	}
 	if !r.redirected && (r.Type == "XHR" || r.Type == "Fetch" || r.Type == "Script" || r.Type == "Stylesheet") {
 		n.attribute(r)
 	}
@@ -167,6 +170,13 @@ type networkEvent struct {
 	Response  wireResponse      `json:"response"`
 	Headers   map[string]string `json:"headers"`
 	ErrorText string            `json:"errorText"`
+	Cookies   []struct {
+		Blocked []string `json:"blockedReasons"`
+		Cookie  struct {
+			Name   string `json:"name"`
+			Domain string `json:"domain"`
+		} `json:"cookie"`
+	} `json:"associatedCookies"`
 }
 
 func lowerKeys(headers map[string]string) map[string]string {
@@ -205,14 +215,28 @@ func (p *Page) requestStarted(session string, e *networkEvent) {
 func (p *Page) requestHeadersSent(_ string, e *networkEvent) {
 	n := &p.network
 	// On a redirect these may belong to the next hop, which is another site's; the first hop has had its own.
-	if r := n.byID[e.ID]; r != nil && !r.Ended && r.RequestHeaders["host"] == "" && r.RequestHeaders[":authority"] == "" {
-		r.RequestHeaders = merged(r.RequestHeaders, lowerKeys(e.Headers))
+	if r := n.byID[e.ID]; r != nil && !r.Ended && r.cookieDomains == nil {
+		r.sent(e)
 		return
 	}
 	if n.early == nil || len(n.early) > maxRequests {
-		n.early = map[network.RequestID]map[string]string{}
+		n.early = map[network.RequestID]*networkEvent{}
 	}
-	n.early[e.ID] = lowerKeys(e.Headers)
+	n.early[e.ID] = e
+}
+
+// sent takes the headers as they went out. They count only if they name the request's own host.
+func (r *Request) sent(e *networkEvent) {
+	headers := lowerKeys(e.Headers)
+	if !strings.HasSuffix(r.Site, "://"+headers["host"]+headers[":authority"]) {
+		return
+	}
+	r.RequestHeaders, r.cookieDomains = merged(r.RequestHeaders, headers), map[string][]string{}
+	for _, associated := range e.Cookies {
+		if c := associated.Cookie; len(associated.Blocked) == 0 {
+			r.cookieDomains[c.Name] = append(r.cookieDomains[c.Name], c.Domain)
+		}
+	}
 }
 
 func (p *Page) responseHeadersReceived(_ string, e *networkEvent) {

@@ -154,3 +154,6 @@ func locked[T any](p *Page, read func() T) T {
 	defer p.mu.Unlock()
 	return read()
 }
+
+// Timeout is how long the view waits for an element.
+func (v *View) Timeout() time.Duration { return v.timeout }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -89,4 +91,31 @@ func (v *View) WaitForNavigation(ctx context.Context, since int, limit time.Dura
 		return fmt.Errorf("no navigation followed within %d ms", limit.Milliseconds())
 	}
 	return err
+}
+
+// Frame is a child frame as scripts know it.
+type Frame struct {
+	Source string `json:"source"` // a locator that ends inside it
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+}
+
+// Frames returns the child frames that may be seen.
+func (v *View) Frames(ctx context.Context) (frames []Frame) {
+	for _, f := range v.allFrames()[1:] {
+		d, err := v.look(ctx, f)
+		if err != nil || f.parent == nil {
+			continue
+		}
+		var about About
+		owner, err := v.owner(ctx, f)
+		if err != nil || d.call(ctx, "about", &about) != nil {
+			continue
+		}
+		if code, err := v.codeFor(ctx, owner); err == nil {
+			frames = append(frames, Frame{"page." + code + ".contentFrame()", locked(v.Page, func() string { return f.name }), about.URL})
+		}
+	}
+	slices.SortFunc(frames, func(a, b Frame) int { return strings.Compare(a.Source, b.Source) })
+	return frames
 }

@@ -123,3 +123,8 @@ func (v *View) CallPageTool(ctx context.Context, tool PageTool, input json.RawMe
 	})
 	return output, err
 }
+
+// Same reports whether two values name one tool of one site, in whichever tab or frame.
+func (t PageTool) Same(other PageTool) bool {
+	return t.Name == other.Name && t.Site == other.Site
+}

@@ -177,3 +177,6 @@ func (c *Call) Traverse(ctx context.Context, delta int) error {
 	}
 	return view.Traverse(ctx, delta, func(site string) error { return c.Approach(ctx, site) })
 }
+
+// Allows reports whether the call may use a site at a level without asking.
+func (c *Call) Allows(site string, level store.Level) bool { return gate{c, level}.Allows(site) }

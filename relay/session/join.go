@@ -129,3 +129,8 @@ func (s *Session) admit(conn *connection, tab *protocol.Tab) {
 		s.addTab(conn.bridge.Tab(tab.ID), *tab, true)
 	}
 }
+
+// Resumable reports whether a call could find a tab that the client left earlier, as each run of `do` does.
+func (c *Call) Resumable() bool {
+	return locked(c.s, func() bool { return c.s.lastTab == 0 }) && c.s.options.Stepwise
+}

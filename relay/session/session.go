@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/relay/bridge"
@@ -30,7 +31,9 @@ type Options struct {
 	ProfileName string // only this profile is asked
 	AllowFiles  bool   // file: URLs may be opened
 	// Anonymous is for clients that anyone on the machine could be: stored grants do not apply to them.
-	Anonymous    bool
+	Anonymous bool
+	// Stepwise is for a client that is a new process for each call.
+	Stepwise     bool
 	Secrets      map[string]string
 	RedactParams []string
 	StorageState *StorageState // restored into each fresh browser
@@ -65,8 +68,8 @@ type Session struct {
 	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.
 	end      context.CancelFunc
 
-	// PageToolsChange is signalled when the current tab's WebMCP tools may have changed.
-	PageToolsChange chan struct{}
+	// toolsChanged is closed and replaced when the current tab's WebMCP tools may have changed.
+	toolsChanged atomic.Pointer[chan struct{}]
 
 	connecting chan struct{} // held while the connection is being made or ended
 
@@ -102,15 +105,14 @@ type Session struct {
 // New returns a session that does nothing until its first call.
 func New(options Options) *Session {
 	life, end := context.WithCancel(context.Background())
-	return &Session{
+	s := &Session{
 		options: options, redactor: newRedactor(options.Secrets, options.RedactParams), life: life, end: end,
-		PageToolsChange: make(chan struct{}, 1), connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
+		connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
 		denied: map[string]time.Time{}, refs: page.NewRefs(rand.Text(), 1),
 	}
+	s.toolsChanged.Store(new(make(chan struct{})))
+	return s
 }
-
-// Done is closed when the session ends.
-func (s *Session) Done() <-chan struct{} { return s.life.Done() }
 
 // Close ends the session and leaves every page as it is.
 func (s *Session) Close() {
@@ -150,12 +152,10 @@ func (h host) Refs() *page.Refs      { return locked(h.Session, func() *page.Ref
 func (h host) Conceal(secret string) { h.redactor.addPassword(secret) }
 func (h host) Rules() page.Rules     { return h.rules() }
 
-func (h host) PageToolsChanged() {
-	select {
-	case h.PageToolsChange <- struct{}{}:
-	default:
-	}
-}
+func (h host) PageToolsChanged() { close(*h.toolsChanged.Swap(new(make(chan struct{})))) }
+
+// PageToolsChange returns a channel that closes when PageTools may give another answer.
+func (s *Session) PageToolsChange() <-chan struct{} { return *s.toolsChanged.Load() }
 
 // restartIdleTimer runs under the lock whenever a call or a prompt begins or ends.
 func (s *Session) restartIdleTimer() {

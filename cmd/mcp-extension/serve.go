@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	mcpextension "github.com/mcpextension/mcp-extension"
+	"github.com/mcpextension/mcp-extension/relay/config"
+	"github.com/mcpextension/mcp-extension/relay/files"
+	"github.com/mcpextension/mcp-extension/relay/server"
+)
+
+func serveCommand(launching bool) *cobra.Command {
+	command := &cobra.Command{
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			c, err := load(command, launching)
+			if err != nil {
+				return err
+			}
+			if c.HTTP.Enabled {
+				return server.ServeHTTP(command.Context(), c.Options, os.Stderr)
+			}
+			return server.ServeStdio(command.Context(), c.Options, os.Stdin, os.Stdout)
+		},
+	}
+	config.AddFlags(command.Flags(), launching)
+	return command
+}
+
+// load reads the settings and sets up logging, which never touches stdout.
+func load(command *cobra.Command, launching bool) (config.Config, error) {
+	c, err := config.Load(command.Flags(), launching)
+	if err != nil {
+		return c, err
+	}
+	for _, warning := range c.Warnings {
+		fmt.Fprintln(os.Stderr, "mcp-extension: warning:", warning)
+	}
+	if !c.Debug {
+		return c, nil
+	}
+	path, err := files.Output{Dir: filepath.Join(c.Home, "logs"), MaxBytes: maxLogBytes}.Save(files.Stamped("relay", "log"), func(io.Writer) error { return nil })
+	if err != nil {
+		return c, err
+	}
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return c, err
+	}
+	fmt.Fprintln(os.Stderr, "mcp-extension: the debug log is", path)
+	slog.SetDefault(slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	slog.Debug("started", "version", mcpextension.Version, "launch", launching)
+	return c, nil
+}
+
+// maxLogBytes is how much of earlier runs' debug logs is kept.
+const maxLogBytes = 20 << 20

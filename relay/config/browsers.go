@@ -1,0 +1,99 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/relay/bridge"
+	"github.com/mcpextension/mcp-extension/relay/direct"
+	"github.com/mcpextension/mcp-extension/relay/install"
+	"github.com/mcpextension/mcp-extension/relay/launch"
+	"github.com/mcpextension/mcp-extension/relay/session"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+func (v *values) browserKind() (string, error) {
+	switch kind := strings.ToLower(v.text("browser")); kind {
+	case "", "chrome", "msedge", "chromium", "brave":
+		return kind, nil
+	case "firefox", "webkit":
+		return "", fmt.Errorf("%s is not supported, because it has no chrome.debugger; use chrome, msedge, chromium or brave", kind)
+	default:
+		return "", fmt.Errorf("--browser must be chrome, msedge, chromium or brave, not %q", kind)
+	}
+}
+
+func (v *values) useLaunch(c *Config) error {
+	kind, err := v.browserKind()
+	if err != nil {
+		return err
+	}
+	o := launch.Options{
+		Home: c.Home, Browser: kind, Executable: v.text("executable-path"), Headless: v.on("headless"), Isolated: v.on("isolated"),
+		Sandbox: v.on("sandbox") || !v.on("no-sandbox") && os.Geteuid() != 0, Args: v.list("browser-arg", ""),
+	}
+	if dir := v.text("user-data-dir"); dir != "" {
+		if o.UserDataDir, err = filepath.Abs(dir); err != nil || o.Isolated {
+			return cmp.Or(err, errors.New("--isolated and --user-data-dir contradict each other; leave one out"))
+		}
+	}
+	for name, flag := range map[string]string{"proxy-server": "proxy-server", "proxy-bypass": "proxy-bypass-list", "user-agent": "user-agent"} {
+		if value := v.text(name); value != "" {
+			o.Args = append(o.Args, "--"+flag+"="+value)
+		}
+	}
+	if v.on("ignore-https-errors") {
+		o.Args = append(o.Args, "--ignore-certificate-errors")
+	}
+	if path := v.text("storage-state"); path != "" {
+		state, err := session.ReadStorageState(path)
+		if err != nil {
+			return fmt.Errorf("--storage-state cannot be used: %w", err)
+		}
+		c.Session.StorageState = &state
+	}
+	if c.Session.Foreground = !v.on("background"); o.Headless && v.number("idle-timeout") < 0 {
+		c.Session.IdleTimeout = time.Hour
+	}
+	launcher, err := launch.New(o)
+	c.Session.Source = launcher.Source
+	return err
+}
+
+func (v *values) useExistingBrowser(c *Config) (err error) {
+	if c.Session.Browser, err = v.browserKind(); err != nil {
+		return err
+	}
+	home := c.Home
+	venue := session.Venue{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
+	c.Session.Anonymous = c.HTTP.Enabled && c.HTTP.Token == ""
+	switch address := v.text("cdp-endpoint"); {
+	case address == "" && (v.given("cdp-header") || v.given("cdp-timeout")):
+		return errors.New("--cdp-header and --cdp-timeout need --cdp-endpoint")
+	case address == "":
+	case v.on("extension"):
+		return errors.New("--extension and --cdp-endpoint are two ways to a browser; leave one out")
+	case !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "ws"):
+		return errors.New("--cdp-endpoint must be an http or ws URL, such as http://localhost:9222")
+	default:
+		endpoint := &direct.Endpoint{URL: address, Headers: http.Header{}, Timeout: v.duration("cdp-timeout")}
+		for _, header := range v.list("cdp-header", "\n") {
+			name, value, found := strings.Cut(header, ":")
+			if !found {
+				return errors.New(`--cdp-header must be of the form "Name: value"`)
+			}
+			endpoint.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+		}
+		venue = session.Venue{Endpoint: endpoint, AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
+		c.Session.Foreground = !v.on("background")
+	}
+	c.Session.Source = func(context.Context, session.Identity) (session.Venue, error) { return venue, nil }
+	return nil
+}

@@ -1,0 +1,96 @@
+package config
+
+// scope says where a setting has a meaning.
+type scope int
+
+const (
+	anywhere scope = iota
+	launchOnly
+	relayOnly // it is about a browser that the relay does not own
+	refused   // help gives the reason
+)
+
+// setting is one flag, with its environment variables and its key in the config file.
+type setting struct {
+	name string
+	// fallback is the default. Its type is the setting's: bool, int, string, or []string for a list.
+	fallback any
+	key      string // in Playwright MCP's config file
+	choices  string
+	scope    scope
+	secret   bool
+	help     string
+}
+
+var settings = []setting{
+	{name: "extension", fallback: false, key: "extension", scope: relayOnly, help: "work in the user's own browser; this is the default"},
+	{name: "config", fallback: "", help: "Playwright MCP JSON config file"},
+	{name: "browser", fallback: "", key: "browser.browserName", help: "only this browser: chrome, msedge, chromium or brave"},
+	{name: "profile-dir-name", fallback: "", scope: relayOnly, help: "only the profile with this name; a new name goes to the profile that approves"},
+	{name: "session-name", fallback: "", key: "sessionName", help: "title of the tab group (the client's name by default)"},
+	{name: "session-color", fallback: "blue", key: "sessionColor", choices: "blue red yellow green pink purple cyan orange", help: "colour of the tab group and overlay"},
+	{name: "no-tab-group", fallback: false, key: "!tabGroup", help: "do not put controlled tabs in a group"},
+	{name: "background", fallback: false, key: "background", help: "never bring tabs to the front; always so in the user's browser"},
+	{name: "idle-timeout", fallback: -1, key: "timeouts.idle", help: "ms without a call before disconnecting; 0 for never (default: never, or an hour for launch --headless)"},
+
+	{name: "allowed-origins", fallback: []string{}, key: "network.allowedOrigins", help: "the only origins that may be used or requested, separated by ;"},
+	{name: "blocked-origins", fallback: []string{}, key: "network.blockedOrigins", help: "origins that may not be used or requested, separated by ;"},
+	{name: "allow-unrestricted-file-access", fallback: false, key: "allowUnrestrictedFileAccess", help: "allow file: URLs, and files outside the workspace"},
+	{name: "ignore-roots", fallback: false, key: "ignoreRoots", help: "use the working folder as the workspace, not the client's roots"},
+	{name: "secrets", fallback: "", help: "dotenv file of secrets, typed by name and hidden in replies"},
+	{name: "redact-url-params", fallback: []string{}, key: "redactUrlParams", help: "query parameters to hide in replies"},
+
+	{name: "tools", fallback: "all", choices: "all playwright command", help: "offer browser_tool beside the others, leave it out, or offer it alone"},
+	{name: "caps", fallback: []string{}, key: "capabilities", help: "more tools: storage, network, vision, testing, pdf, config, devtools"},
+	{name: "no-webmcp", fallback: false, key: "!webmcp", help: "do not offer the tools that pages register"},
+	{name: "snapshot-mode", fallback: "diff", key: "snapshot.mode", choices: "diff full none", help: "what an action's reply shows of the page"},
+	{name: "snapshot-boxes", fallback: false, key: "snapshot.boxes", help: "add each element's box to snapshots"},
+	{name: "max-reply-bytes", fallback: 40_000, help: "longest text of a reply"},
+	{name: "codegen", fallback: "typescript", key: "codegen", choices: "typescript none", help: "language of the Playwright code in replies"},
+	{name: "console-level", fallback: "info", key: "console.level", choices: "error warning info debug", help: "least severe console messages listed by default"},
+	{name: "image-responses", fallback: "allow", key: "imageResponses", choices: "allow omit only", help: "whether replies carry images"},
+	{name: "file-paths", fallback: "relative", key: "filePaths", choices: "relative absolute", help: "how replies name files in the workspace"},
+	{name: "output-dir", fallback: "", key: "outputDir", help: "folder for screenshots and downloads (default: output in the state folder, and the browser's own for downloads)"},
+	{name: "output-max-size", fallback: 0, key: "outputMaxSize", help: "bytes of screenshots and other product-named files to keep; 0 for all"},
+	{name: "save-session", fallback: false, key: "saveSession", help: "keep every reply in a file in the output folder"},
+
+	{name: "timeout-action", fallback: 5000, key: "timeouts.action", help: "ms to wait for an element"},
+	{name: "timeout-navigation", fallback: 60_000, key: "timeouts.navigation", help: "ms to wait for a page"},
+	{name: "timeout-settle", fallback: 500, key: "timeouts.settle", help: "longest timer, in ms, that an action waits for; it waits six times that in all"},
+	{name: "test-id-attribute", fallback: "data-testid", key: "testIdAttribute", help: "attribute of getByTestId"},
+	{name: "init-script", fallback: []string{}, key: "browser.initScript", help: "JavaScript files to run before each page's own scripts"},
+	{name: "viewport-size", fallback: "", key: "browser.contextOptions.viewport", help: "size of the viewport, such as 1280x720"},
+	{name: "block-service-workers", fallback: false, help: "send requests past service workers"},
+
+	{name: "port", fallback: -1, key: "server.port", help: "serve HTTP on this port instead of stdio; 0 picks one"},
+	{name: "host", fallback: "localhost", key: "server.host", help: "address to serve HTTP on; any but loopback needs --token"},
+	{name: "allowed-hosts", fallback: []string{}, key: "server.allowedHosts", help: "accepted Host headers, or *"},
+	{name: "token", fallback: "", secret: true, help: "bearer token for HTTP clients; stored grants apply only with one"},
+	{name: "shared-browser-context", fallback: false, key: "sharedBrowserContext", help: "HTTP clients share their tabs and idle timer"},
+	{name: "ping-timeout-ms", fallback: 5000, help: "ms in which an HTTP client must answer a ping; 0 for no pings"},
+	{name: "session-timeout-ms", fallback: 1_800_000, help: "ms after which a silent HTTP client's session expires"},
+
+	{name: "cdp-endpoint", fallback: "", key: "browser.cdpEndpoint", scope: relayOnly, secret: true, help: "use the browser at this debugging address, with no prompts"},
+	{name: "cdp-header", fallback: []string{}, key: "browser.cdpHeaders", scope: relayOnly, secret: true, help: `header for that address, as "Name: value"`},
+	{name: "cdp-timeout", fallback: 30_000, key: "browser.cdpTimeout", scope: relayOnly, help: "ms to wait for that address"},
+	{name: "debug", fallback: false, help: "write a debug log, with no secrets, to logs in the state folder"},
+
+	{name: "headless", fallback: false, key: "browser.launchOptions.headless", scope: launchOnly, help: "show no window"},
+	{name: "isolated", fallback: false, key: "browser.isolated", scope: launchOnly, help: "start from an empty profile, and throw it away"},
+	{name: "user-data-dir", fallback: "", key: "browser.userDataDir", scope: launchOnly, help: "profile folder (default: one for each workspace)"},
+	{name: "storage-state", fallback: "", key: "browser.contextOptions.storageState", scope: launchOnly, help: "cookies and local storage to start with"},
+	{name: "executable-path", fallback: "", key: "browser.launchOptions.executablePath", scope: launchOnly, help: "the browser's program"},
+	{name: "browser-arg", fallback: []string{}, key: "browser.launchOptions.args", scope: launchOnly, help: "a flag for the browser itself"},
+	{name: "proxy-server", fallback: "", key: "browser.launchOptions.proxy.server", scope: launchOnly, secret: true, help: "proxy, such as http://proxy:3128"},
+	{name: "proxy-bypass", fallback: "", key: "browser.launchOptions.proxy.bypass", scope: launchOnly, help: "domains that skip the proxy"},
+	{name: "user-agent", fallback: "", key: "browser.contextOptions.userAgent", scope: launchOnly, help: "user agent string"},
+	{name: "ignore-https-errors", fallback: false, key: "browser.contextOptions.ignoreHTTPSErrors", scope: launchOnly, help: "accept any certificate"},
+	{name: "sandbox", fallback: false, scope: launchOnly, help: "use the browser's sandbox even as root"},
+	{name: "no-sandbox", fallback: false, key: "!browser.launchOptions.chromiumSandbox", scope: launchOnly, help: "turn the browser's sandbox off"},
+
+	{name: "device", fallback: "", scope: refused, help: "there is no table of devices; use --viewport-size, and --user-agent with launch"},
+	{name: "mobile", fallback: false, scope: refused, help: "there is no mobile emulation; use --viewport-size, and --user-agent with launch"},
+	{name: "endpoint", fallback: "", key: "browser.remoteEndpoint", scope: refused, help: "it speaks Playwright's own protocol; use --cdp-endpoint"},
+	{name: "init-page", fallback: []string{}, key: "browser.initPage", scope: refused, help: "it needs Node; use --init-script or browser_run_code_unsafe"},
+	{name: "grant-permissions", fallback: []string{}, key: "browser.contextOptions.permissions", scope: refused, help: "an extension cannot grant permissions; allow them in the browser's site settings"},
+}

@@ -1,0 +1,49 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"golang.org/x/sys/windows/registry"
+
+	"github.com/mcpextension/mcp-extension/protocol"
+)
+
+const executableSuffix = ".exe"
+
+// A user data folder has no hosts of its own on Windows; every browser falls back on Chrome's key.
+func keyPath(b Browser) string {
+	return cmp.Or(b.RegistryKey, `Software\Google\Chrome\NativeMessagingHosts`) + `\` + protocol.HostName
+}
+
+// manifestPath is where a browser looks for the host's manifest, or "" if it has not been told of one.
+func manifestPath(b Browser) string {
+	key, err := registry.OpenKey(registry.CURRENT_USER, keyPath(b), registry.QUERY_VALUE)
+	if err != nil {
+		return ""
+	}
+	defer key.Close()
+	path, _, _ := key.GetStringValue("")
+	return path
+}
+
+func register(b Browser, home string) error {
+	path := filepath.Join(hostDir(home), manifestName)
+	if err := writeManifest(path, home); err != nil {
+		return err
+	}
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, keyPath(b), registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return key.SetStringValue("", path)
+}
+
+func unregister(b Browser) error {
+	if err := registry.DeleteKey(registry.CURRENT_USER, keyPath(b)); !errors.Is(err, registry.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/relay/browser"
+)
+
+const stopLimit = 3 * time.Second
+
+var executables = []struct {
+	browser string
+	names   []string
+}{
+	{"chrome", []string{"google-chrome", "google-chrome-stable", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"}},
+	{"msedge", []string{"microsoft-edge", "microsoft-edge-stable", "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"}},
+	{"chromium", []string{"chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"}},
+	{"brave", []string{"brave-browser", "/Applications/Brave Browser.app/Contents/MacOS/Brave Browser"}},
+}
+
+func findExecutable(options Options) (string, error) {
+	if options.Executable != "" {
+		path, err := exec.LookPath(options.Executable)
+		if err != nil {
+			return "", fmt.Errorf("--executable-path names no program that can be run: %w", err)
+		}
+		return path, nil
+	}
+	for _, candidate := range executables {
+		for _, name := range candidate.names {
+			if path, err := exec.LookPath(name); err == nil && (options.Browser == "" || options.Browser == candidate.browser) {
+				return path, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("%s was not found; install it, or pass --executable-path", cmp.Or(options.Browser, "Chrome, Edge or Chromium"))
+}
+
+// process is a browser that lives as long as its debugging pipe is open, and so ends with this process even on kill -9.
+type process struct {
+	command *exec.Cmd
+	pipe    *os.File
+	running context.Context //nolint:containedctx // It ends when the process does.
+	output  tail
+}
+
+func startProcess(options Options, dataDir, extension string) (*process, error) {
+	args := []string{
+		"--user-data-dir=" + dataDir, "--load-extension=" + extension, "--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
+		"--enable-features=WebMCP", "--no-first-run", "--no-default-browser-check", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--disable-popup-blocking", "--password-store=basic", "--use-mock-keychain",
+	}
+	if options.Headless {
+		args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--mute-audio")
+	}
+	if !options.Sandbox {
+		args = append(args, "--no-sandbox")
+	}
+	commands, toBrowser, inErr := os.Pipe()
+	fromBrowser, replies, outErr := os.Pipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	defer replies.Close()
+	running, exited := context.WithCancel(context.Background())
+	p := &process{command: exec.Command(options.Executable, slices.Concat(args, options.Args, []string{"about:blank"})...), pipe: toBrowser, running: running} //nolint:noctx // stop ends it gently.
+	p.command.ExtraFiles, p.command.Stderr, p.command.WaitDelay = []*os.File{commands, replies}, &p.output, 100*time.Millisecond
+	if err := p.command.Start(); err != nil {
+		exited()
+		return nil, errors.Join(fmt.Errorf("the browser did not start: %w", err), toBrowser.Close(), fromBrowser.Close())
+	}
+	go func() {
+		defer fromBrowser.Close()
+		_, _ = io.Copy(io.Discard, fromBrowser)
+	}()
+	go func() {
+		defer exited()
+		_ = p.command.Wait()
+	}()
+	if name := strings.ToLower(filepath.Base(options.Executable)); strings.Contains(name, "google") { // Branded Chrome ignores --load-extension.
+		p.send("Extensions.loadUnpacked", map[string]string{"path": extension})
+	}
+	return p, nil
+}
+
+func (p *process) send(method string, params map[string]string) {
+	_, _ = p.pipe.Write(append(browser.Encode(map[string]any{"id": 1, "method": method, "params": params}), 0)) // A browser that is gone shows in running.
+}
+
+func (p *process) hasExited() bool { return p.running.Err() != nil }
+
+// stop asks first, so that a persistent profile's cookies reach the disk.
+func (p *process) stop() {
+	p.send("Browser.close", nil)
+	select {
+	case <-p.running.Done():
+	case <-time.After(stopLimit):
+		_ = p.command.Process.Kill()
+		<-p.running.Done()
+	}
+	_ = p.pipe.Close()
+}
+
+func (p *process) startFailure(options Options) error {
+	switch {
+	case !p.hasExited():
+		return errors.New("the browser started, but the extension did not connect; a snap or Flatpak browser cannot be launched, so pass another --executable-path")
+	case !options.Headless && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+		return errors.New("the browser exited at once because there is no display; pass --headless")
+	default:
+		return fmt.Errorf("the browser exited at once; another may be using its profile, or it may need --no-sandbox. It said: %s", p.output.String())
+	}
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex // guards text
+	text []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 600
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data...)
+	t.text = t.text[max(0, len(t.text)-kept):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.text))
+}

@@ -1,0 +1,140 @@
+package script
+
+import (
+	"bufio"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/mcpextension/mcp-extension/relay/browser"
+)
+
+const (
+	maxHeapBytes = 256 << 20
+	maxTurn      = 5 * time.Second
+	maxCallDepth = 2000
+)
+
+// The files are ES modules so that they can be type-checked; goja has none, so they are joined into one scope.
+//
+//go:embed playwright/*.js
+var library embed.FS
+
+var moduleSyntax = regexp.MustCompile(`(?m)^import [^;]*;|^export `)
+
+type engine struct {
+	vm     *goja.Runtime
+	timers chan int
+	// turnBegan is when the running piece of JavaScript began, or 0 between pieces.
+	turnBegan atomic.Int64
+
+	mu  sync.Mutex // guards out
+	out io.Writer
+}
+
+// Child is the script's process. It ends when the script does, when in closes, or when a limit is passed.
+func Child(in io.Reader, out io.Writer) error {
+	e := &engine{vm: goja.New(), timers: make(chan int), out: out}
+	e.vm.SetMaxCallStackSize(maxCallDepth)
+	go e.guard()
+	hooks, err := e.load()
+	if err != nil {
+		return err
+	}
+	lines := make(chan string)
+	go func() {
+		reader := bufio.NewReader(in)
+		for line, err := reader.ReadString('\n'); err == nil; line, err = reader.ReadString('\n') {
+			lines <- line
+		}
+		os.Exit(0) // The relay is gone, and the script may be in a loop.
+	}()
+	for err == nil {
+		select {
+		case line := <-lines:
+			err = e.turn(hooks.Get("receive"), line)
+		case id := <-e.timers:
+			err = e.turn(hooks.Get("fireTimer"), id)
+		}
+	}
+	e.fail("%v", err)
+	return nil
+}
+
+func (e *engine) load() (*goja.Object, error) {
+	source := "(function (native) { 'use strict';"
+	names, _ := fs.Glob(library, "playwright/*.js")
+	for _, name := range names {
+		text, _ := library.ReadFile(name)
+		source += moduleSyntax.ReplaceAllString(string(text), "")
+	}
+	compiled, err := e.vm.RunScript("playwright", source+"return { receive, fireTimer } })")
+	if err != nil {
+		return nil, err
+	}
+	install, _ := goja.AssertFunction(compiled)
+	hooks, err := install(goja.Undefined(), e.vm.ToValue(map[string]any{
+		"send": e.write,
+		"startTimer": func(id int, ms float64) {
+			time.AfterFunc(time.Duration(ms*float64(time.Millisecond)), func() { e.timers <- id })
+		},
+		"parseURL": func(text, base string) (string, error) {
+			parts, err := browser.ParseURL(text, base)
+			return string(browser.Encode(parts)), err
+		},
+	}))
+	if err != nil {
+		return nil, err
+	}
+	return hooks.ToObject(e.vm), nil
+}
+
+func (e *engine) turn(hook goja.Value, argument any) error {
+	e.turnBegan.Store(time.Now().UnixNano())
+	defer e.turnBegan.Store(0)
+	run, _ := goja.AssertFunction(hook)
+	_, err := run(goja.Undefined(), e.vm.ToValue(argument))
+	if overflow := (*goja.StackOverflowError)(nil); errors.As(err, &overflow) {
+		return errors.New("RangeError: the script recursed too deeply")
+	}
+	return err
+}
+
+func (e *engine) write(line string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	_, _ = io.WriteString(e.out, line+"\n") // If the relay is gone, so is stdin, and that ends this process.
+}
+
+func (e *engine) fail(format string, args ...any) {
+	line, _ := json.Marshal(message{Type: "done", Error: fmt.Sprintf(format, args...)})
+	e.write(string(line))
+}
+
+// guard ends the whole process, because goja cannot cap memory and cannot interrupt a regular expression.
+func (e *engine) guard() {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(10 * time.Millisecond) {
+		metrics.Read(heap)
+		switch began := e.turnBegan.Load(); {
+		case heap[0].Value.Uint64() > maxHeapBytes:
+			e.fail("the script used over %d MB of memory and was stopped", maxHeapBytes>>20)
+		case began != 0 && time.Since(time.Unix(0, began)) > maxTurn:
+			e.fail("the script ran for %v without waiting for the page, and was stopped; look for an endless loop", maxTurn)
+		default:
+			continue
+		}
+		os.Exit(1)
+	}
+}

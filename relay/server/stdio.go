@@ -1,0 +1,143 @@
+package server
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcpextension/mcp-extension/relay/session"
+)
+
+// ServeStdio serves one client until it goes away or ctx ends.
+func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c := newClient(options, nil)
+	c.runner.Session = session.New(options.Session)
+	defer c.runner.Session.Close()
+	go c.followPageTools(ctx.Done())
+
+	writer := &lineWriter{out: out}
+	reader := &lineReader{in: bufio.NewReaderSize(in, 64<<10), replies: writer, queued: make(chan struct{}, 1)}
+	c.queued = func() {
+		select {
+		case reader.queued <- struct{}{}:
+		default:
+		}
+	}
+	// Calls under way end with the relay, so that nothing holds up its exit.
+	c.server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(callCtx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			callCtx, stop := context.WithCancel(callCtx)
+			defer stop()
+			defer context.AfterFunc(ctx, stop)()
+			return next(callCtx, method, request)
+		}
+	})
+	connection, err := c.server.Connect(ctx, &mcp.IOTransport{Reader: io.NopCloser(reader), Writer: writer, MaxLineLength: 2 * maxRequestBytes}, nil)
+	if err != nil {
+		return err
+	}
+	go func() {
+		defer cancel()
+		_ = connection.Wait() // However the client left, there is nobody to tell.
+	}()
+	<-ctx.Done()
+	return nil
+}
+
+type lineWriter struct {
+	mu  sync.Mutex // guards out
+	out io.Writer
+}
+
+func (w *lineWriter) Write(line []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.out.Write(line)
+}
+
+func (*lineWriter) Close() error { return nil }
+
+// lineReader feeds the SDK one message at a time. It answers a bad line itself, where the SDK would hang up.
+// And since the SDK starts each call on a goroutine of its own, it holds the next line back until
+// the call before it has its place in the session's queue.
+type lineReader struct {
+	in        *bufio.Reader
+	replies   io.Writer
+	queued    chan struct{}
+	rest      []byte
+	afterCall bool
+}
+
+// queuePatience covers calls that the SDK turns down itself, and which so never reach the queue.
+const queuePatience = 200 * time.Millisecond
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	for len(r.rest) == 0 {
+		if r.afterCall {
+			select {
+			case <-r.queued:
+			case <-time.After(queuePatience):
+			}
+		}
+		if err := r.next(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
+}
+
+func (r *lineReader) next() error {
+	r.afterCall = false
+	line, err := r.readLine()
+	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		return err
+	}
+	if len(line) > maxRequestBytes {
+		return r.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d MB; put large content in a file", maxRequestBytes>>20))
+	}
+	message, err := jsonrpc.DecodeMessage(line)
+	if err != nil {
+		return r.refuse(line, jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
+	}
+	request, _ := message.(*jsonrpc.Request)
+	r.rest, r.afterCall = append(line, '\n'), request != nil && request.Method == "tools/call"
+	return nil
+}
+
+// readLine keeps no more of a line than it takes to see that it is too long.
+func (r *lineReader) readLine() (line []byte, err error) {
+	for {
+		part, err := r.in.ReadSlice('\n')
+		if len(line) <= maxRequestBytes {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+var leadingID = regexp.MustCompile(`^\{[^{]*"id"\s*:\s*(\d+|"[\w-]*")`)
+
+// refuse names the request's id if that comes before its parameters, so that the client's call does not hang.
+func (r *lineReader) refuse(line []byte, code int64, message string) error {
+	id := json.RawMessage("null")
+	if match := leadingID.FindSubmatch(line[:min(len(line), 500)]); match != nil {
+		id = match[1]
+	}
+	return json.NewEncoder(r.replies).Encode(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}})
+}

@@ -1,0 +1,74 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpextension/mcp-extension/relay/files"
+	"github.com/mcpextension/mcp-extension/relay/page"
+)
+
+var captureTools = []*Tool{
+	{
+		Name:        "browser_take_screenshot",
+		Description: "Capture the viewport, an element or the whole page. To act, use refs from a snapshot.",
+		access:      reads,
+		handler:     handle(takeScreenshot),
+	},
+	{
+		Name: "browser_pdf_save", Description: "Print the page to a PDF file.", Capability: "pdf", ReadOnly: true,
+		access: acts, // Printing fires events in the page.
+		silent: true,
+		handler: handle(func(ctx context.Context, c *call, args struct {
+			Filename string `json:"filename,omitzero"`
+		}) error {
+			pdf, err := c.view.PDF(ctx)
+			if err == nil {
+				_, err = c.save("Page as PDF", args.Filename, files.Stamped("page", "pdf"), pdf)
+			}
+			return err
+		}),
+	},
+}
+
+func takeScreenshot(ctx context.Context, c *call, args struct {
+	optionalElement
+	Type     string `json:"type,omitzero" enum:"png jpeg webp"`
+	Filename string `json:"filename,omitzero" doc:"Workspace file to save it in"`
+	FullPage bool   `json:"fullPage,omitzero"`
+	Scale    string `json:"scale,omitzero" enum:"css device"`
+}) error {
+	target, err := c.optionalTarget(args.Target)
+	if err != nil {
+		return err
+	}
+	if target != nil && args.FullPage {
+		return errors.New("fullPage and target cannot be used together; leave one out")
+	}
+	byName := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[strings.ToLower(filepath.Ext(args.Filename))]
+	format := cmp.Or(args.Type, byName, "png")
+	data, err := c.view.Screenshot(ctx, page.ScreenshotOptions{Format: format, Target: target, FullPage: args.FullPage, DevicePixels: args.Scale == "device"})
+	if err != nil {
+		return err
+	}
+	return c.show(data, format, args.Filename)
+}
+
+// show saves a screenshot at full size, and puts it in the reply at a size that models accept.
+func (c *call) show(data []byte, format, filename string) error {
+	path, err := c.save("Screenshot", filename, files.Stamped("page", format), data)
+	if err != nil || c.options.Images == "omit" {
+		return err
+	}
+	shown, scale, err := shrink(Image{MIMEType: "image/" + format, Data: data, Path: path})
+	if err != nil {
+		return err
+	}
+	if c.reply.images = append(c.reply.images, shown); scale < 1 {
+		c.reply.result("The image here is scaled to %.3f of the saved one; divide its coordinates by that.", scale)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/mcpextension/mcp-extension/relay/files"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/relay/session"
+)
+
+type cookieScope struct {
+	Domain string `json:"domain,omitzero"`
+	Path   string `json:"path,omitzero"`
+}
+
+type cookieName struct {
+	Name string `json:"name"`
+}
+
+var cookieTools = inFamily("storage", []*Tool{
+	{
+		Name: "browser_cookie_list", Description: "List the cookies of approved sites.", ReadOnly: true,
+		handler: handle(func(ctx context.Context, c *call, args cookieScope) error {
+			return c.listCookies(ctx, func(cookie page.Cookie) bool {
+				return strings.Contains(cookie.Domain, strings.ToLower(args.Domain)) && strings.HasPrefix(cookie.Path, args.Path)
+			})
+		}),
+	},
+	{
+		Name: "browser_cookie_get", Description: "Show the cookies of approved sites that have a name.", ReadOnly: true,
+		handler: handle(func(ctx context.Context, c *call, args cookieName) error {
+			return c.listCookies(ctx, func(cookie page.Cookie) bool { return cookie.Name == args.Name })
+		}),
+	},
+	{Name: "browser_cookie_set", Description: "Set a cookie, by default for the page's host.", handler: handle(setCookie)},
+	{
+		Name: "browser_cookie_delete", Description: "Delete the cookies of approved sites that have a name.",
+		handler: handle(func(ctx context.Context, c *call, args struct {
+			cookieName
+			cookieScope
+		}) error {
+			return c.deleteCookies(ctx, func(cookie page.Cookie) bool {
+				return cookie.Name == args.Name && strings.EqualFold(cookie.Domain, cmp.Or(args.Domain, cookie.Domain)) && cookie.Path == cmp.Or(args.Path, cookie.Path)
+			})
+		}),
+	},
+	{
+		Name: "browser_cookie_clear", Description: "Delete the cookies of approved sites, and no others.",
+		handler: handle(func(ctx context.Context, c *call, _ none) error {
+			return c.deleteCookies(ctx, func(page.Cookie) bool { return true })
+		}),
+	},
+	{Name: "browser_storage_state", Description: "Save the cookies and local storage of approved sites, in Playwright's format.", ReadOnly: true, handler: handle(saveStorage)},
+	{Name: "browser_set_storage_state", Description: "Restore cookies and local storage from a file, for approved sites only.", handler: handle(restoreStorage)},
+})
+
+// inFamily puts tools behind a capability. They need the right to act, and change nothing that a snapshot shows.
+func inFamily(capability string, tools []*Tool) []*Tool {
+	for _, tool := range tools {
+		tool.Capability, tool.access, tool.silent = capability, acts, true
+	}
+	return tools
+}
+
+func (c *call) listCookies(ctx context.Context, matches func(page.Cookie) bool) error {
+	cookies, err := c.view.Cookies(ctx)
+	for _, cookie := range cookies {
+		if matches(cookie) {
+			c.reply.result("%s=%s (domain: %s, path: %s, httpOnly: %t, secure: %t, sameSite: %s)",
+				cookie.Name, cookie.Value, cookie.Domain, cookie.Path, cookie.HTTPOnly, cookie.Secure, cookie.SameSite)
+		}
+	}
+	if err == nil && len(c.reply.results) == 0 {
+		c.reply.result("No cookies found on approved sites.")
+	}
+	return err
+}
+
+func (c *call) deleteCookies(ctx context.Context, matches func(page.Cookie) bool) error {
+	count, err := c.view.DeleteCookies(ctx, matches)
+	if err == nil {
+		c.reply.result("Cookies deleted: %d.", count)
+	}
+	return err
+}
+
+func setCookie(ctx context.Context, c *call, args struct {
+	cookieName
+	Value string `json:"value"`
+	cookieScope
+	Expires  float64 `json:"expires,omitzero" doc:"Unix time in seconds"`
+	HTTPOnly bool    `json:"httpOnly,omitzero"`
+	Secure   bool    `json:"secure,omitzero"`
+	SameSite string  `json:"sameSite,omitzero" enum:"Strict Lax None"`
+}) error {
+	if site, err := url.Parse(c.view.Site()); err == nil {
+		args.Domain = cmp.Or(args.Domain, site.Hostname())
+	}
+	if args.Domain == "" {
+		return errors.New("the tab is on no site, so domain is needed")
+	}
+	value, _ := c.Secret(args.Value)
+	return c.view.SetCookies(ctx, []page.Cookie{{
+		Name: args.Name, Value: value, Domain: args.Domain, Path: cmp.Or(args.Path, "/"),
+		Expires: args.Expires, HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
+	}})
+}
+
+func saveStorage(ctx context.Context, c *call, args struct {
+	Filename string `json:"filename,omitzero"`
+}) error {
+	state, err := c.StorageState(ctx, c.view)
+	if err != nil {
+		return err
+	}
+	data, err := json.MarshalIndent(state, "", "  ")
+	if err == nil {
+		_, err = c.save("Storage state", args.Filename, files.Stamped("storage", "json"), data)
+	}
+	return err
+}
+
+func restoreStorage(ctx context.Context, c *call, args struct {
+	Filename string `json:"filename"`
+}) error {
+	path, err := c.workspace.Readable(args.Filename)
+	if err != nil {
+		return err
+	}
+	state, err := session.ReadStorageState(path)
+	if err != nil {
+		return err
+	}
+	skipped, err := c.RestoreStorage(ctx, state)
+	if err != nil {
+		return err
+	}
+	if c.reply.result("The storage state of approved sites was restored from %s.", c.shownPath(path)); len(skipped) > 0 {
+		c.reply.result("Skipped, because they are not approved: %s. Navigate there to ask the user.", strings.Join(skipped, ", "))
+	}
+	return nil
+}

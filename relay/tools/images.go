@@ -1,0 +1,113 @@
+package tools
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"image/png"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/inconsolata"
+	"golang.org/x/image/math/fixed"
+	_ "golang.org/x/image/webp" // Screenshots may be WebP.
+)
+
+const (
+	maxImageSide  = 2000
+	maxImageBytes = 3 << 20
+)
+
+func encode(picture image.Image, format string) ([]byte, error) {
+	var data bytes.Buffer
+	var err error
+	if format == "png" {
+		err = png.Encode(&data, picture)
+	} else {
+		err = jpeg.Encode(&data, picture, &jpeg.Options{Quality: 85})
+	}
+	return data.Bytes(), err
+}
+
+// shrink brings an image within the limits, and returns the factor by which it was scaled.
+func shrink(shot Image) (Image, float64, error) {
+	size, format, err := image.DecodeConfig(bytes.NewReader(shot.Data))
+	scale := min(1, maxImageSide/float64(max(size.Width, size.Height)))
+	if err != nil || scale == 1 && len(shot.Data) <= maxImageBytes {
+		return shot, 1, err
+	}
+	full, _, err := image.Decode(bytes.NewReader(shot.Data))
+	if err != nil {
+		return shot, 1, err
+	}
+	small := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.Width)*scale)), max(1, int(float64(size.Height)*scale))))
+	draw.BiLinear.Scale(small, small.Bounds(), full, full.Bounds(), draw.Src, nil)
+	if shot.Data, err = encode(small, format); format != "png" || len(shot.Data) > maxImageBytes {
+		shot.MIMEType = "image/jpeg"
+		shot.Data, err = encode(small, "jpeg")
+	}
+	return shot, scale, err
+}
+
+var (
+	boxedLine = regexp.MustCompile(`^\s*- (\w+).*\[ref=(e\d+)\] \[box=(-?\d+),(-?\d+),(\d+),(\d+)\]`)
+	labelled  = regexp.MustCompile(`^\s*- (button|canvas|checkbox|combobox|link|listbox|menuitem\w*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)\b|\[clickable\]`)
+	ink       = image.NewUniform(color.RGBA{R: 0xc4, G: 0x12, B: 0x5e, A: 0xff})
+)
+
+// annotate draws the refs of the controls in a snapshot onto a screenshot, so that the page itself is never touched.
+// It returns the lines that it labelled.
+func annotate(shot []byte, format string, lines []string) (data []byte, legend []string, err error) {
+	decoded, err := png.Decode(bytes.NewReader(shot))
+	if err != nil {
+		return nil, nil, err
+	}
+	canvas := image.NewRGBA(decoded.Bounds())
+	draw.Draw(canvas, canvas.Bounds(), decoded, image.Point{}, draw.Src)
+	var labels []image.Rectangle
+	var refs []string
+	for _, line := range lines {
+		match := boxedLine.FindStringSubmatch(line)
+		if match == nil || !labelled.MatchString(line) {
+			continue
+		}
+		number := func(i int) int { n, _ := strconv.Atoi(match[i]); return n }
+		box := image.Rect(number(3), number(4), number(3)+number(5), number(4)+number(6)).Intersect(canvas.Bounds())
+		if box.Empty() {
+			continue
+		}
+		outline(canvas, box)
+		refs, legend = append(refs, "@"+match[2]), append(legend, line)
+		labels = append(labels, placeLabel(box, len(match[2])+1, canvas.Bounds(), labels))
+	}
+	for i, label := range labels { // After the outlines, so that none is struck through.
+		draw.Draw(canvas, label, ink, image.Point{}, draw.Src)
+		(&font.Drawer{Dst: canvas, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(label.Min.X+2, label.Max.Y-3)}).DrawString(refs[i])
+	}
+	data, err = encode(canvas, format)
+	return data, legend, err
+}
+
+func outline(canvas *image.RGBA, box image.Rectangle) {
+	for _, edge := range []image.Rectangle{
+		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+1), image.Rect(box.Min.X, box.Max.Y-1, box.Max.X, box.Max.Y),
+		image.Rect(box.Min.X, box.Min.Y, box.Min.X+1, box.Max.Y), image.Rect(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y),
+	} {
+		draw.Draw(canvas, edge, ink, image.Point{}, draw.Src)
+	}
+}
+
+// placeLabel takes the first free spot out of above, below, beside and inside the box.
+func placeLabel(box image.Rectangle, letters int, bounds image.Rectangle, taken []image.Rectangle) image.Rectangle {
+	label := image.Rect(0, 0, letters*8+4, 15)
+	for _, corner := range []image.Point{{box.Min.X, box.Min.Y - label.Dy()}, {box.Min.X, box.Max.Y}, {box.Max.X, box.Min.Y}} {
+		if spot := label.Add(corner); spot.In(bounds) && !slices.ContainsFunc(taken, spot.Overlaps) {
+			return spot
+		}
+	}
+	return label.Add(box.Min)
+}

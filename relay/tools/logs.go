@@ -1,0 +1,216 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpextension/mcp-extension/relay/files"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
+)
+
+var logTools = []*Tool{
+	{
+		Name:         "browser_console_messages",
+		Description:  "List console messages and uncaught errors since the page began to load.",
+		access:       reads,
+		duringDialog: true,
+		handler:      handle(consoleMessages),
+	},
+	{
+		Name:         "browser_network_requests",
+		Description:  "List requests since the page began to load, each with an index.",
+		access:       reads,
+		duringDialog: true,
+		handler:      handle(networkRequests),
+	},
+	{
+		Name:        "browser_network_request",
+		Description: "Show one request's details, or one part of it.",
+		ReadOnly:    true,
+		access:      acts, // Bodies hold more than the page shows, so Read only does not cover them.
+		silent:      true,
+		handler:     handle(networkRequest),
+	},
+}
+
+// ConsoleLevels go from the most severe; each includes those before it.
+var ConsoleLevels = []string{"error", "warning", "info", "debug"}
+
+func levelOf(m page.Message) string {
+	switch m.Type {
+	case "error", "assert":
+		return "error"
+	case "warning":
+		return "warning"
+	case "debug", "trace", "clear", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd":
+		return "debug"
+	default:
+		return "info"
+	}
+}
+
+func messageLine(m page.Message) string {
+	line := "[" + strings.ToUpper(m.Type) + "] " + strings.ReplaceAll(m.Text, "\n", "\n  | ")
+	if m.Location != "" {
+		line += " @ " + m.Location
+	}
+	return line
+}
+
+// list joins the newest lines that fit, under a notice of what is missing.
+func (c *call) list(lines []string, to toFile, empty, dropped string) string {
+	start, size := len(lines), 0
+	for start > 0 && (to.Filename != "" || size+len(lines[start-1]) < c.options.MaxReplyBytes*8/10) {
+		start--
+		size += len(lines[start]) + 1
+	}
+	var notices []string
+	if dropped != "" {
+		notices = append(notices, dropped)
+	}
+	if start > 0 {
+		notices = append(notices, fmt.Sprintf("(%d older lines do not fit; pass filename for all of them.)", start))
+	}
+	if len(lines) == 0 {
+		notices = append(notices, empty)
+	}
+	return strings.Join(append(notices, lines[start:]...), "\n")
+}
+
+func (c *call) consoleList(ctx context.Context, all bool, to toFile, newest int, keep func(page.Message) bool) error {
+	messages, dropped := c.view.Console(ctx, all)
+	var lines []string
+	for _, m := range messages {
+		if keep(m) {
+			lines = append(lines, messageLine(m))
+		}
+	}
+	notice := ""
+	if dropped {
+		notice = "(Older messages were dropped: only the newest 1000 are kept.)"
+	}
+	return c.deliver("Console", to, c.list(lines[max(0, len(lines)-newest):], to, "No console messages.", notice))
+}
+
+func consoleMessages(ctx context.Context, c *call, args struct {
+	Level string `json:"level,omitzero" enum:"error warning info debug" doc:"This level and worse; info by default"`
+	All   bool   `json:"all,omitzero" doc:"Earlier pages too"`
+	toFile
+}) error {
+	least := slices.Index(ConsoleLevels, cmp.Or(args.Level, c.options.ConsoleLevel))
+	return c.consoleList(ctx, args.All, args.toFile, unlimited, func(m page.Message) bool { return slices.Index(ConsoleLevels, levelOf(m)) <= least })
+}
+
+const unlimited = 1 << 30
+
+func requestLine(r page.Request) string {
+	line := fmt.Sprintf("%d. [%s] %s", r.Index, r.Method, r.URL)
+	switch {
+	case r.Status != 0:
+		return strings.TrimSpace(fmt.Sprintf("%s => [%d] %s", line, r.Status, r.StatusText))
+	case r.Failure != "":
+		return line + " => [FAILED] " + r.Failure
+	default:
+		return line
+	}
+}
+
+func failed(r page.Request) bool { return r.Status >= 400 || r.Status < 200 && r.Failure != "" }
+
+func (c *call) requestList(all bool, to toFile, newest int, keep func(page.Request) bool) error {
+	requests, dropped := c.view.Requests(all)
+	var lines []string
+	for _, r := range requests {
+		if keep(r) {
+			lines = append(lines, requestLine(r))
+		}
+	}
+	notice := ""
+	if dropped > 0 {
+		notice = fmt.Sprintf("(%d older requests were dropped.)", dropped)
+	}
+	return c.deliver("Requests", to, c.list(lines[max(0, len(lines)-newest):], to, "No matching requests.", notice))
+}
+
+func networkRequests(_ context.Context, c *call, args struct {
+	Static bool   `json:"static,omitzero" doc:"Also pages, scripts and images that loaded well"`
+	Filter string `json:"filter,omitzero" doc:"Regular expression for the URL"`
+	All    bool   `json:"all,omitzero" doc:"Earlier pages too"`
+	toFile
+}) error {
+	filter, err := compileRegex(args.Filter)
+	if err != nil {
+		return err
+	}
+	return c.requestList(args.All, args.toFile, unlimited, func(r page.Request) bool {
+		dynamic := r.Type == "XHR" || r.Type == "Fetch" || r.Type == "EventSource" || r.Method != "GET"
+		return (args.Static || dynamic || failed(r)) && filter.MatchString(c.Redact(r.URL))
+	})
+}
+
+func networkRequest(ctx context.Context, c *call, args struct {
+	Index int    `json:"index" doc:"From browser_network_requests"`
+	Part  string `json:"part,omitzero" enum:"request-headers request-body response-headers response-body"`
+	toFile
+}) error {
+	r, err := c.view.Request(args.Index)
+	if err != nil {
+		return err
+	}
+	if !c.Allows(r.Site, store.Act) {
+		if args.Part != "" {
+			return fmt.Errorf("the headers and bodies of requests to %s are withheld, because the user has not approved that site", r.Site)
+		}
+		return c.deliver("Request", args.toFile, requestLine(r)+"\nHeaders and bodies are withheld: "+r.Site+" is not approved.")
+	}
+	var body []byte
+	switch args.Part {
+	case "request-headers":
+		return c.deliver("Request headers", args.toFile, c.headerLines(r, r.RequestHeaders))
+	case "response-headers":
+		return c.deliver("Response headers", args.toFile, c.headerLines(r, r.ResponseHeaders))
+	case "request-body":
+		body, err = c.view.RequestBody(ctx, r)
+	case "response-body":
+		body, err = c.view.ResponseBody(ctx, r)
+	default:
+		return c.deliver("Request", args.toFile, fmt.Sprintf("%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\nPass part for a body.",
+			requestLine(r), strings.ToLower(r.Type), c.headerLines(r, r.RequestHeaders), c.headerLines(r, r.ResponseHeaders)))
+	}
+	switch {
+	case err != nil:
+	case len(body) == 0 && args.Filename == "":
+		c.reply.result("The body is empty.")
+	case utf8.Valid(body):
+		err = c.deliver("Body", args.toFile, string(body))
+	default:
+		_, err = c.save("Binary body", args.Filename, files.Stamped("body", "bin"), body)
+	}
+	return err
+}
+
+// headerLines hides credentials unless the cookie tools are on, and then shows only cookies that those tools would.
+func (c *call) headerLines(r page.Request, headers map[string]string) string {
+	var lines []string
+	storage := slices.Contains(c.options.Capabilities, "storage")
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		for value := range strings.SplitSeq(headers[name], "\n") {
+			switch {
+			case !storage && (name == "cookie" || name == "set-cookie" || strings.HasSuffix(name, "authorization")), name == "proxy-authorization":
+				value = "(hidden)"
+			case name == "cookie":
+				value = c.view.VisibleCookies(r, value)
+			case name == "set-cookie" && !c.view.MaySeeSetCookie(r, value):
+				value = "(hidden)"
+			}
+			lines = append(lines, name+": "+value)
+		}
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "(none)")
+}

@@ -1,0 +1,206 @@
+package tools
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/relay/session"
+)
+
+// reply collects what a call has to say.
+type reply struct {
+	results    []string
+	codeLines  []string
+	tabs       []session.TabInfo
+	tabsListed bool // the result is the list
+	about      page.About
+	dialog     *page.Dialog
+	choosing   bool
+	snapshot   *page.Snapshot
+	offset     int // where the snapshot goes on from
+	events     []string
+	images     []Image
+
+	changed    bool // the page may have changed, so it is described
+	partlyDone bool // even though the call failed
+}
+
+func (r *reply) result(format string, args ...any) {
+	r.results = append(r.results, fmt.Sprintf(format, args...))
+}
+func (r *reply) code(format string, args ...any) {
+	r.codeLines = append(r.codeLines, fmt.Sprintf(format, args...))
+}
+func (r *reply) event(format string, args ...any) {
+	r.events = append(r.events, fmt.Sprintf(format, args...))
+}
+
+var (
+	controls  = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{2028}\x{2029}]`)
+	structure = regexp.MustCompile("(?m)^([ \t]*)(#{2,6} |```|- Page (?:URL|Title):)")
+)
+
+// defuse keeps text that may be a page's from passing for a section of the reply, or steering a terminal.
+func defuse(text string) string {
+	text = controls.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
+		r, _ := utf8.DecodeRuneInString(c)
+		return fmt.Sprintf(`\u%04x`, r)
+	})
+	return structure.ReplaceAllString(text, `$1\$2`)
+}
+
+// oneLine keeps text that may be a page's on its line.
+func oneLine(text string, limit int) string {
+	return strings.ReplaceAll(defuse(cut(text, limit)), "\n", `\n`)
+}
+
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:max(limit, 0)], "") + "…"
+}
+
+const lineLimit = 1000
+
+func tabLines(tabs []session.TabInfo, details func(session.TabInfo) string) string {
+	lines := make([]string, len(tabs))
+	for i, tab := range tabs {
+		current, title := "", strings.NewReplacer("[", `\[`, "]", `\]`).Replace(oneLine(tab.Title, 200))
+		if tab.Current {
+			current = "(current) "
+		}
+		if tab.Withheld {
+			title = "not approved, or with the user"
+		}
+		lines[i] = fmt.Sprintf("- %d: %s[%s](%s) [tab=%s]", i, current, title, oneLine(tab.URL, 300), tab.Name)
+		if details != nil {
+			lines[i] += " " + details(tab)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// render lays the sections out within the size limit. The result gets what the short ones leave, and the snapshot the rest.
+func (c *call) render(failure error) Result {
+	r := &c.reply
+	section := func(title, body string) string {
+		if body == "" {
+			return ""
+		}
+		return "### " + title + "\n" + body + "\n"
+	}
+	limit := c.options.MaxReplyBytes
+	middle := section("Open tabs", c.Redact(tabLines(r.tabs, nil))) + section("Page", c.pageLines()) + section("Modal state", c.modalLines())
+	if c.options.Codegen != "none" && len(r.codeLines) > 0 {
+		middle = section("Ran Playwright code", "```js\n"+defuse(cut(c.Redact(strings.Join(r.codeLines, "\n")), limit/10))+"\n```") + middle
+	}
+	events := make([]string, len(r.events))
+	for i, event := range r.events {
+		events[i] = "- " + oneLine(c.Redact(event), lineLimit)
+	}
+	tail := section("Events", cut(strings.Join(events, "\n"), limit/5))
+
+	title, results := "Result", r.results
+	if failure != nil {
+		title, results = "Error", append([]string{sentence(failure.Error())}, results...)
+	}
+	room := limit - len(middle) - len(tail) - noticeBytes
+	if r.snapshot != nil {
+		room /= 2
+	}
+	head := section(title, fit(c.Redact(strings.Join(results, "\n")), room))
+	text := head + middle + section("Snapshot", c.snapshotBlock(limit-len(head)-len(middle)-len(tail)-noticeBytes)) + tail
+	if text == "" {
+		text = section("Result", "Done.")
+	}
+	return Result{Text: strings.TrimSuffix(text, "\n"), Images: r.images, IsError: failure != nil}
+}
+
+// noticeBytes is kept free for headings and for saying what was left out.
+const noticeBytes = 400
+
+func sentence(text string) string {
+	for _, word := range []string{"cannot ", "the ", "there ", "a ", "no ", "that ", "timed ", "unknown ", "too ", "typing "} {
+		if strings.HasPrefix(text, word) {
+			return strings.ToUpper(text[:1]) + text[1:]
+		}
+	}
+	return text
+}
+
+func fit(text string, room int) string {
+	shown := defuse(cut(text, room))
+	if len(text) <= room && len(shown) <= room {
+		return shown
+	}
+	return fmt.Sprintf("%s\n(Cut short: the whole is %d bytes. Ask for less, or pass filename where the tool has it.)", cut(shown, room), len(text))
+}
+
+func (c *call) pageLines() (lines string) {
+	about := c.reply.about
+	if about.URL != "" {
+		lines = "- Page URL: " + oneLine(c.Redact(about.URL), lineLimit)
+	}
+	if about.Title != "" {
+		lines += "\n- Page Title: " + oneLine(c.Redact(about.Title), 300)
+	}
+	return lines
+}
+
+func (c *call) modalLines() string {
+	var lines []string
+	if d := c.reply.dialog; d != nil {
+		lines = append(lines, fmt.Sprintf("- [%q dialog with message %q]: can be handled by browser_handle_dialog", d.Type, cut(c.Redact(d.Message), lineLimit)))
+	}
+	if c.reply.choosing {
+		lines = append(lines, "- [File chooser]: can be handled by browser_file_upload")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c *call) snapshotBlock(room int) string {
+	snapshot := c.reply.snapshot
+	switch {
+	case snapshot == nil:
+		return ""
+	case snapshot.Diff && snapshot.Text == "":
+		return "No change."
+	}
+	whole := c.Redact(snapshot.Text)
+	part, next := window(whole, c.reply.offset, max(room, noticeBytes))
+	block := "```yaml\n" + part + "\n```"
+	switch {
+	case snapshot.Diff && next > 0:
+		return "```yaml\n# what changed\n" + part + "\n```\nMore changed than fits here; use browser_snapshot or browser_find."
+	case snapshot.Diff:
+		return "```yaml\n# what changed\n" + part + "\n```"
+	case next > 0:
+		return block + fmt.Sprintf("\nTruncated: %d more bytes. Go on with browser_snapshot and offset: %d, narrow it with target or depth, "+
+			"search it with browser_find, or pass filename for all of it.", len(whole)-next, next)
+	}
+	return block
+}
+
+// window returns up to size bytes from offset, ending at a line's end if it can, and where the rest starts (0 if there is none).
+func window(text string, offset, size int) (part string, next int) {
+	offset = min(offset, len(text))
+	lead := ""
+	if offset > 0 && text[offset-1] != '\n' {
+		lead = "…" // The rest of a line must not pass for the start of one.
+	}
+	rest := text[offset:]
+	if len(rest) <= size {
+		return lead + strings.ToValidUTF8(rest, ""), 0
+	}
+	if end := strings.LastIndexByte(rest[:size], '\n'); end > size/2 {
+		return lead + strings.ToValidUTF8(rest[:end], ""), offset + end + 1
+	}
+	for !utf8.RuneStart(rest[size]) {
+		size--
+	}
+	return lead + strings.ToValidUTF8(rest[:size], ""), offset + size
+}

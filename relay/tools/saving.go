@@ -1,0 +1,82 @@
+package tools
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/mcpextension/mcp-extension/relay/files"
+)
+
+// shownPath is relative for a file in the workspace, unless the options say otherwise.
+func (c *call) shownPath(path string) string {
+	relative, err := filepath.Rel(c.workspace.Roots[0], path)
+	if err != nil || !filepath.IsLocal(relative) || c.options.AbsolutePaths {
+		return path
+	}
+	return relative
+}
+
+// save writes a file under the agent's name for it, or else under fallback in the output folder, and links it in the result.
+func (c *call) save(label, filename, fallback string, data []byte) (path string, err error) {
+	if filename != "" {
+		path, err = c.workspace.Write(filename, bytes.NewReader(data))
+	} else {
+		path, err = c.options.Output.Save(fallback, func(w io.Writer) error {
+			_, err := w.Write(data)
+			return err
+		})
+	}
+	if err == nil {
+		c.reply.result("- [%s](%s)", label, c.shownPath(path))
+	}
+	return path, err
+}
+
+// deliver makes text the result, or saves it if the agent named a file.
+func (c *call) deliver(label string, to toFile, text string) error {
+	if to.Filename == "" {
+		c.reply.results = append(c.reply.results, text)
+		return nil
+	}
+	_, err := c.save(label, to.Filename, "", []byte(c.Redact(text)))
+	return err
+}
+
+func (c *call) readable(names []string) (paths []string, err error) {
+	paths = make([]string, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		paths[i], err = c.workspace.Readable(names[i])
+	}
+	return paths, err
+}
+
+// transcript is the file of --save-session. It holds replies and no arguments, which may be passwords.
+type transcript struct {
+	mu   sync.Mutex // guards path and the file
+	path string
+}
+
+func (t *transcript) add(c *call, tool *Tool, text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var err error
+	if t.path == "" {
+		t.path, err = c.options.Output.Save(files.Stamped("session", "md"), func(io.Writer) error { return nil })
+	}
+	var file *os.File
+	if err == nil {
+		file, err = os.OpenFile(t.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	}
+	if err == nil {
+		defer file.Close()
+		_, err = fmt.Fprintf(file, "## %s\n%s\n\n", tool.Name, text)
+	}
+	if err != nil {
+		slog.Warn("session not saved", "cause", err)
+	}
+}

@@ -1,0 +1,88 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/mcpextension/mcp-extension/relay/files"
+	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/relay/script"
+)
+
+var scriptTools = []*Tool{
+	{
+		Name:        "browser_evaluate",
+		Description: "Run a JavaScript function in the page, or on an element, and return its result as JSON.",
+		access:      acts,
+		handler: handle(func(ctx context.Context, c *call, args struct {
+			optionalElement
+			Function string `json:"function" doc:"() => … or (element) => …"`
+			toFile
+		}) error {
+			return c.evaluate(ctx, args.Function, args.Target, args.toFile)
+		}),
+	},
+	{
+		Name:        "browser_run_code_unsafe",
+		Description: "Run Playwright code for many steps in one call. It has the page only: no files, processes or network of its own.",
+		access:      acts,
+		handler:     handle(runCode),
+	},
+}
+
+func (c *call) evaluate(ctx context.Context, source, targetText string, to toFile) error {
+	target, err := c.optionalTarget(targetText)
+	if err != nil {
+		return err
+	}
+	result, err := c.view.Evaluate(ctx, page.Script{Source: source, Target: target})
+	if err != nil {
+		return err
+	}
+	return c.deliver("Result", to, readableJSON(result))
+}
+
+// readableJSON indents a short value. A long one stays compact, which costs the model far less.
+func readableJSON(value json.RawMessage) string {
+	const short = 1000
+	var indented bytes.Buffer
+	switch {
+	case value == nil:
+		return "undefined"
+	case len(value) > short || json.Indent(&indented, value, "", "  ") != nil:
+		return string(value)
+	default:
+		return indented.String()
+	}
+}
+
+func runCode(ctx context.Context, c *call, args struct {
+	Code     string `json:"code,omitzero" doc:"async (page) => { … }"`
+	Filename string `json:"filename,omitzero" doc:"Or a workspace file that holds it"`
+}) error {
+	if args.Filename != "" {
+		path, err := c.workspace.Readable(args.Filename)
+		if err != nil {
+			return err
+		}
+		text, err := files.ReadText(path)
+		if err != nil {
+			return err
+		}
+		args.Code = string(text)
+	}
+	if args.Code == "" {
+		return errors.New("one of code and filename is needed")
+	}
+	c.reply.partlyDone = true
+	outcome, err := script.Run(ctx, args.Code, c.Call, c.workspace)
+	if outcome.Value != nil {
+		c.reply.result("%s", outcome.Value)
+	}
+	for _, line := range outcome.Console {
+		c.reply.event("console: %s", line)
+	}
+	return err
+}
