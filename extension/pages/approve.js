@@ -10,7 +10,12 @@ const form = /** @type {HTMLFormElement} */ (byId('form'));
 const allowButtons = /** @type {HTMLButtonElement[]} */ ([byId('once'), byId('always')]);
 
 const [heading, detail] = {
-  tab: ['wants to work in a tab', question.site ? `It will open ${question.site} there, logged in as you.` : 'It will be logged in as you there. Your other tabs stay private.'],
+  tab: [
+    'wants to work in a tab',
+    question.site
+      ? `It will open ${question.site} there, logged in as you.`
+      : 'It will be logged in as you there. Your other tabs stay private.',
+  ],
   site: [`wants to use ${question.site}`, 'It will be logged in as you there.'],
   clipboard: ['wants to read your clipboard', 'The clipboard holds something that the agent did not put there.'],
   help: ['needs your help', `“${question.message}” The agent sees nothing of the tab until you press Done.`],
@@ -26,12 +31,17 @@ if (question.kind === 'help') {
   byId('deny').textContent = 'I cannot help';
 }
 
+/** @param {number} tabId @param {boolean} checked @returns {Node} */
+const radio = (tabId, checked) => element('input', { type: 'radio', name: 'tab', value: String(tabId), checked });
+
 /** @param {number} tabId @param {boolean} checked @param {Node[]} summary */
-const option = (tabId, checked, summary) =>
-  element('label', { className: 'row' }, element('input', { type: 'radio', name: 'tab', value: String(tabId), checked }), ...summary);
+const option = (tabId, checked, summary) => element('label', { className: 'row' }, radio(tabId, checked), ...summary);
 
 byId('tabs').append(
-  option(0, true, [element('span', { className: 'icon' }, '+'), element('span', { className: 'lines' }, element('b', {}, 'New tab'), element('small', {}, 'Opens in the background'))]),
+  option(0, true, [
+    element('span', { className: 'icon' }, '+'),
+    element('span', { className: 'lines' }, element('b', {}, 'New tab'), element('small', {}, 'Opens in the background')),
+  ]),
   ...question.tabs.map(tab => option(tab.id, tab.id === question.preselected, tabSummary(tab))),
 );
 
@@ -62,5 +72,6 @@ form.onsubmit = event => event.preventDefault();
 addEventListener('keydown', event => event.key === 'Escape' && byId('deny').click());
 nameSites();
 form.hidden = false;
+byId('deny').removeAttribute('disabled');
 /** @type {HTMLElement} */ (form.querySelector('#tabs:not([hidden]) :checked') ?? byId('deny')).focus();
 arm();

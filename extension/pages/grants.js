@@ -21,27 +21,48 @@ function fill(id, rows, empty) {
 
 /** @param {string} what @param {() => Promise<unknown>} act */
 const revokeButton = (what, act) =>
-  element('button', { type: 'button', className: 'danger', ariaLabel: `Revoke ${what}`, onclick: () => act().then(render).catch(showError) }, 'Revoke');
+  element(
+    'button',
+    { type: 'button', className: 'danger', ariaLabel: `Revoke ${what}`, onclick: () => act().then(render).catch(showError) },
+    'Revoke',
+  );
 
 async function render() {
   byId('error').textContent = '';
   const { pairings, hostProblem } = await ask('status');
-  fill('pairings', pairings.map(({ id, port }) => [`Port ${port}`, revokeButton(`port ${port}`, () => ask('unpair', { id }))]), '');
+  fill(
+    'pairings',
+    pairings.map(({ id, port }) => [`Port ${port}`, revokeButton(`port ${port}`, () => ask('unpair', { id }))]),
+    '',
+  );
   /** @type {{grants?: Grant[], activity?: Activity[]}} */
   const { grants, activity } = hostProblem ? {} : await ask('grants');
   const unavailable = hostProblem && 'Not available without the native host. Run “mcp-extension install”.';
-  fill('grants', (grants ?? []).map(({ id, client, site, level, lastUsed }) => [
-    client, specialSites[site] ?? site, level === 'read' ? 'Read only' : 'Read and act', when(lastUsed),
-    revokeButton(`${site} for ${client}`, () => ask('revoke', { id })),
-  ]), unavailable || 'Nothing is always allowed.');
-  fill('activity', (activity ?? []).reverse().map(({ time, client, site, tool, outcome }) => [when(time), client, site, tool, outcome]),
-    unavailable || 'No activity yet.');
+  fill(
+    'grants',
+    (grants ?? []).map(({ id, client, site, level, lastUsed }) => [
+      client,
+      specialSites[site] ?? site,
+      level === 'read' ? 'Read only' : 'Read and act',
+      when(lastUsed),
+      revokeButton(`${site} for ${client}`, () => ask('revoke', { id })),
+    ]),
+    unavailable || 'Nothing is always allowed.',
+  );
+  fill(
+    'activity',
+    (activity ?? []).reverse().map(({ time, client, site, tool, outcome }) => [when(time), client, site, tool, outcome]),
+    unavailable || 'No activity yet.',
+  );
 }
 
 const pairForm = /** @type {HTMLFormElement} */ (byId('pair'));
 pairForm.onsubmit = event => {
   event.preventDefault();
-  ask('pair', { code: String(new FormData(pairForm).get('code')) }).then(() => pairForm.reset()).then(render).catch(showError);
+  ask('pair', { code: String(new FormData(pairForm).get('code')) })
+    .then(() => pairForm.reset())
+    .then(render)
+    .catch(showError);
 };
 addEventListener('focus', () => render().catch(showError));
 render().catch(showError);

@@ -11,15 +11,31 @@ const button = (id, text, act, properties) =>
 /** @param {Status['sessions'][number]} session @param {Status['front']} front */
 function card({ id: session, client, workspace, paused, tabs }, front) {
   const share = async () => front && ask('share', { session, tabId: front.tabId, site: siteOf(front.url) });
-  return element('section', { className: 'card' },
-    element('h2', {}, element('bdi', {}, client), element('span', { className: paused ? 'state paused' : 'state' }, paused ? 'Paused' : 'Connected')),
+  return element(
+    'section',
+    { className: 'card' },
+    element(
+      'h2',
+      {},
+      element('bdi', {}, client),
+      element('span', { className: paused ? 'state paused' : 'state' }, paused ? 'Paused' : 'Connected'),
+    ),
     element('small', {}, workspace),
-    element('div', { className: 'list' }, ...tabs.map(tab =>
-      element('button', { type: 'button', className: 'row', onclick: () => ask('show', tab) }, ...tabSummary(tab)))),
-    element('footer', {},
+    element(
+      'div',
+      { className: 'list' },
+      ...tabs.map(tab =>
+        element('button', { type: 'button', className: 'row', onclick: () => ask('show', tab) }, ...tabSummary(tab)),
+      ),
+    ),
+    element(
+      'footer',
+      {},
       button(`share-${session}`, 'Share this tab', share, { disabled: !front }),
       button(`pause-${session}`, paused ? 'Resume' : 'Pause', () => ask('pause', { session, paused: !paused })),
-      button(`stop-${session}`, 'Stop', () => ask('stop', { session }), { className: 'danger' })));
+      button(`stop-${session}`, 'Stop', () => ask('stop', { session }), { className: 'danger' }),
+    ),
+  );
 }
 
 async function render() {

@@ -16,11 +16,11 @@ export async function ask(control, request) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
+ * @param {Tag} tag @param {Record<string, unknown>} properties @param {(Node | string)[]} children
  */
 export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+  const made = document.createElement(tag);
+  Object.assign(made, properties).append(...children);
   return made;
 }
 

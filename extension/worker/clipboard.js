@@ -24,5 +24,6 @@ export async function readClipboard() {
 /** @param {string} text */
 export async function writeClipboard(text) {
   await openOffscreenPage();
-  if (!(await chrome.runtime.sendMessage({ clipboard: 'write', text }))) throw new Error('The browser refused to write the clipboard.');
+  if (!(await chrome.runtime.sendMessage({ clipboard: 'write', text })))
+    throw new Error('The browser refused to write the clipboard.');
 }

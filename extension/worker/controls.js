@@ -24,10 +24,12 @@ export const controls = {
   async status() {
     const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
     const shareable = front?.id && isWebPage(front.url ?? '') && !leases.byTabId.has(front.id);
-    const sessions = [...leases.sessions.values()].filter(session => session.admitted).map(async session => ({
-      ...session,
-      tabs: await Promise.all(leases.of(session).map(async lease => ({ ...(await describe(lease)), tabId: lease.tabId }))),
-    }));
+    const sessions = [...leases.sessions.values()]
+      .filter(session => session.admitted)
+      .map(async session => ({
+        ...session,
+        tabs: await Promise.all(leases.of(session).map(async lease => ({ ...(await describe(lease)), tabId: lease.tabId }))),
+      }));
     return {
       sessions: await Promise.all(sessions),
       front: shareable ? { tabId: front.id ?? -1, url: front.url ?? '' } : undefined,

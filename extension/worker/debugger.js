@@ -15,7 +15,10 @@ export async function attach(lease) {
   let note = '';
   const tab = await chrome.tabs.get(lease.tabId);
   if (!isWebPage(tab.url || tab.pendingUrl || 'about:blank'))
-    throw new Refusal('restricted', "The tab shows one of the browser's own pages, which agents may not use. Navigate it to a web page.");
+    throw new Refusal(
+      'restricted',
+      "The tab shows one of the browser's own pages, which agents may not use. Navigate it to a web page.",
+    );
   if (tab.discarded || lease.crashed) {
     note = `The tab had ${lease.crashed ? 'crashed' : 'been discarded by the browser'} and was reloaded.`;
     await load(lease.tabId, () => chrome.tabs.reload(lease.tabId));
@@ -44,13 +47,18 @@ export async function attach(lease) {
 
 /** The browser refuses to attach while another extension has a frame in the tab. @param {number} tabId */
 async function attachPastForeignFrames(tabId) {
-  await chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func: removeForeignFrames, injectImmediately: true });
+  await chrome.scripting.executeScript({
+    target: { tabId, allFrames: true },
+    func: removeForeignFrames,
+    injectImmediately: true,
+  });
   // The browser learns of the removal a moment after the script returns.
   for (let attempt = 1; ; attempt++) {
     try {
       return await chrome.debugger.attach({ tabId }, '1.3');
     } catch {
-      if (attempt === 20) throw new Refusal('restricted', "Another extension's frame blocks this tab. Ask the user to close it, or navigate.");
+      if (attempt === 20)
+        throw new Refusal('restricted', "Another extension's frame blocks this tab. Ask the user to close it, or navigate.");
       await new Promise(resolve => setTimeout(resolve, 50));
     }
   }

@@ -26,8 +26,11 @@ export function expectDownload(lease, { guid, url }) {
 export async function reportDownloads() {
   for (const download of expected.filter(({ ended }) => !ended)) {
     const items = await chrome.downloads.search({ startedAfter: new Date(download.since).toISOString(), orderBy: ['startTime'] });
-    download.item ??= items.find(({ id, url, finalUrl }) =>
-      [url, finalUrl].some(address => address.slice(0, COMPARED_CHARS) === download.url) && !expected.some(({ item }) => item === id))?.id;
+    download.item ??= items.find(
+      ({ id, url, finalUrl }) =>
+        [url, finalUrl].some(address => address.slice(0, COMPARED_CHARS) === download.url) &&
+        !expected.some(({ item }) => item === id),
+    )?.id;
     const item = items.find(({ id }) => id === download.item);
     if (!item || item.state === 'in_progress' || download.ended) continue;
     download.ended = true;
@@ -44,7 +47,10 @@ export async function readDownload(session, { guid, offset }) {
   const download = expected.find(one => one.guid === guid && one.session === session.id && one.ended);
   if (!download) throw new Refusal('not_leased', 'The session has no such download.');
   if (!(await chrome.extension.isAllowedFileSchemeAccess()))
-    throw new Refusal('forbidden', 'Ask the user to turn on “Allow access to file URLs” in the details of the extension, then download it again.');
+    throw new Refusal(
+      'forbidden',
+      'Ask the user to turn on “Allow access to file URLs” in the details of the extension, then download it again.',
+    );
   const [{ filename }] = await chrome.downloads.search({ id: download.item });
   const path = filename.replaceAll('\\', '/').replace(/[%?#]/g, encodeURIComponent);
   download.file ??= await (await fetch(new URL(path.replace(/^\/?/, '/'), 'file://'))).blob();

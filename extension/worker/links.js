@@ -53,7 +53,10 @@ async function servePaired(id) {
 
 /** The browser slows WebSockets down after failed dials; it does not do that to fetch. @param {number} port */
 function isListening(port) {
-  return fetch(`http://127.0.0.1:${port}/`, { signal: AbortSignal.timeout(HANDSHAKE_MS) }).then(() => true, () => false);
+  return fetch(`http://127.0.0.1:${port}/`, { signal: AbortSignal.timeout(HANDSHAKE_MS) }).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** @param {(session: import('./leases.js').Session) => boolean} matches */

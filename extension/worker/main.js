@@ -20,26 +20,34 @@ const KEEP_ALIVE_MS = 20_000;
  * @param {(...args: Args) => unknown} handle
  * @returns {(...args: Args) => void}
  */
-const whenRestored = handle => (...args) => {
-  restored.then(() => handle(...args));
-};
+const whenRestored =
+  handle =>
+  (...args) => {
+    restored.then(() => handle(...args));
+  };
 
 chrome.debugger.onEvent.addListener(whenRestored(forwardEvent));
-chrome.debugger.onDetach.addListener(whenRestored(({ tabId = -1 }, reason) => {
-  const lease = leases.byTabId.get(tabId);
-  const session = lease && leases.sessions.get(lease.session);
-  if (!session) return;
-  if (reason === 'canceled_by_user') stopSession(session);
-  else emit(session.id, { method: 'detached', tab: lease.id });
-}));
-chrome.tabs.onRemoved.addListener(whenRestored(tabId => {
-  promptClosed(tabId);
-  tabClosed(tabId);
-}));
-chrome.tabs.onReplaced.addListener(whenRestored((newId, oldId) => {
-  leases.replaced(oldId, newId);
-  saveLeases();
-}));
+chrome.debugger.onDetach.addListener(
+  whenRestored(({ tabId = -1 }, reason) => {
+    const lease = leases.byTabId.get(tabId);
+    const session = lease && leases.sessions.get(lease.session);
+    if (!session) return;
+    if (reason === 'canceled_by_user') stopSession(session);
+    else emit(session.id, { method: 'detached', tab: lease.id });
+  }),
+);
+chrome.tabs.onRemoved.addListener(
+  whenRestored(tabId => {
+    promptClosed(tabId);
+    tabClosed(tabId);
+  }),
+);
+chrome.tabs.onReplaced.addListener(
+  whenRestored((newId, oldId) => {
+    leases.replaced(oldId, newId);
+    saveLeases();
+  }),
+);
 chrome.webNavigation.onCreatedNavigationTarget.addListener(whenRestored(adoptPopup));
 chrome.webNavigation.onCommitted.addListener(whenRestored(({ tabId, frameId }) => frameId === 0 && showBadge(tabId)));
 chrome.downloads.onChanged.addListener(reportDownloads);
@@ -54,7 +62,10 @@ chrome.runtime.onMessage.addListener(({ control, ...request }, sender, respond) 
   if (sender.origin !== location.origin || !Object.hasOwn(controls, control)) return false;
   restored
     .then(() => controls[/** @type {keyof typeof controls} */ (control)](request))
-    .then(result => respond({ result }), error => respond({ error: error.message }));
+    .then(
+      result => respond({ result }),
+      error => respond({ error: error.message }),
+    );
   return true;
 });
 

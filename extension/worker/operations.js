@@ -17,36 +17,44 @@ import { describe, hide, load, show } from './tabs.js';
  */
 
 /** @param {(session: Session, params: any) => unknown} run @returns {Operation} */
-const admitted = run => (session, { params }) => {
-  if (!session.admitted) throw new Refusal('not_leased', 'The user has not approved this session.');
-  if (session.paused) throw new Refusal('paused', "The user paused this session. Ask them to press Resume in the extension's popup.");
-  return run(session, params);
-};
+const admitted =
+  run =>
+  (session, { params }) => {
+    if (!session.admitted) throw new Refusal('not_leased', 'The user has not approved this session.');
+    if (session.paused)
+      throw new Refusal('paused', "The user paused this session. Ask them to press Resume in the extension's popup.");
+    return run(session, params);
+  };
 
 /** @param {(lease: Lease, params: any) => unknown} run @returns {Operation} */
-const onTab = run => (session, { tab, params }) => run(leases.usable(session, tab), params);
+const onTab =
+  run =>
+  (session, { tab, params }) =>
+    run(leases.usable(session, tab), params);
 
 /** @type {Map<string, Operation>} */
-const operations = new Map(Object.entries({
-  end: endSession,
-  ask: /** @type {Operation} */ (session, { params }) => ask(session, params),
-  dismiss: dismissQuestion,
-  resume: /** @type {Operation} */ (session, { params }) => resumeSession(session, params),
-  release: /** @type {Operation} */ (session, { tab }) => releaseTab(leases.held(session, tab)),
-  open: admitted((session, { foreground }) => openTab(session, foreground)),
-  readClipboard: admitted(async () => ({ text: await readClipboard() })),
-  writeClipboard: admitted((_, { text }) => writeClipboard(text)),
-  readDownload: admitted(readDownload),
-  attach: onTab(attach),
-  info: onTab(describe),
-  show: onTab(show),
-  hide: onTab(hide),
-  close: onTab(lease => chrome.tabs.remove(lease.tabId)),
-  load: onTab((lease, { text }) => {
-    checkAddress(text);
-    return load(lease.tabId, () => chrome.tabs.update(lease.tabId, { url: text }));
+const operations = new Map(
+  Object.entries({
+    end: endSession,
+    ask: /** @type {Operation} */ (session, { params }) => ask(session, params),
+    dismiss: dismissQuestion,
+    resume: /** @type {Operation} */ (session, { params }) => resumeSession(session, params),
+    release: /** @type {Operation} */ (session, { tab }) => releaseTab(leases.held(session, tab)),
+    open: admitted((session, { foreground }) => openTab(session, foreground)),
+    readClipboard: admitted(async () => ({ text: await readClipboard() })),
+    writeClipboard: admitted((_, { text }) => writeClipboard(text)),
+    readDownload: admitted(readDownload),
+    attach: onTab(attach),
+    info: onTab(describe),
+    show: onTab(show),
+    hide: onTab(hide),
+    close: onTab(lease => chrome.tabs.remove(lease.tabId)),
+    load: onTab((lease, { text }) => {
+      checkAddress(text);
+      return load(lease.tabId, () => chrome.tabs.update(lease.tabId, { url: text }));
+    }),
   }),
-}));
+);
 
 /**
  * Runs a request. Nothing is awaited before a CDP command is sent, so pipelined commands keep their order.

@@ -6,8 +6,14 @@ import { leases } from './state.js';
 
 /** @type {Record<string, number[]>} */
 const colors = {
-  blue: [26, 115, 232], red: [217, 48, 37], yellow: [249, 171, 0], green: [24, 128, 56],
-  pink: [208, 24, 132], purple: [161, 66, 244], cyan: [0, 123, 131], orange: [250, 144, 62],
+  blue: [26, 115, 232],
+  red: [217, 48, 37],
+  yellow: [249, 171, 0],
+  green: [24, 128, 56],
+  pink: [208, 24, 132],
+  purple: [161, 66, 244],
+  cyan: [0, 123, 131],
+  orange: [250, 144, 62],
 };
 
 /** @param {Lease} lease @param {string} method @param {Record<string, unknown>} [params] */

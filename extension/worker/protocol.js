@@ -37,7 +37,11 @@ export async function prove(secret, role, extensionNonce, relayNonce) {
  * @returns {Address}
  */
 export function parsePairingCode(code) {
-  const [, port, secret] = code.replace(/\s/g, '').toUpperCase().match(/^(\d{1,5})-([A-Z2-7]{26})$/) ?? [];
+  const [, port, secret] =
+    code
+      .replace(/\s/g, '')
+      .toUpperCase()
+      .match(/^(\d{1,5})-([A-Z2-7]{26})$/) ?? [];
   if (!secret || Number(port) < 1 || Number(port) > 65535)
     throw new Error('That is not a pairing code. Run “mcp-extension pair” and paste the whole code.');
   return { id: `paired-${port}`, port: Number(port), secret };

@@ -43,7 +43,9 @@ export async function load(tabId, start) {
   const listener = event => event.tabId === tabId && event.frameId === 0 && resolve();
   chrome.webNavigation.onCommitted.addListener(listener);
   setTimeout(resolve, LOAD_MS);
-  await start().then(() => promise).finally(() => chrome.webNavigation.onCommitted.removeListener(listener));
+  await start()
+    .then(() => promise)
+    .finally(() => chrome.webNavigation.onCommitted.removeListener(listener));
 }
 
 /** @param {{tabId: number}} lease */

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,10 @@ func (v *values) useLaunch(c *Config) error {
 		if value := v.text(name); value != "" {
 			o.Args = append(o.Args, "--"+flag+"="+value)
 		}
+	}
+	// Input reaches a cross-site frame only within the real window, so that must hold the viewport and the toolbar.
+	if size := c.Session.Page.Viewport; size.Width > 0 {
+		o.Args = slices.Insert(o.Args, 0, fmt.Sprintf("--window-size=%d,%d", size.Width+20, size.Height+200))
 	}
 	if v.on("ignore-https-errors") {
 		o.Args = append(o.Args, "--ignore-certificate-errors")

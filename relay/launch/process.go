@@ -63,7 +63,7 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 		"--disable-component-update", "--disable-sync", "--disable-popup-blocking", "--password-store=basic", "--use-mock-keychain",
 	}
 	if options.Headless {
-		args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--mute-audio")
+		args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--mute-audio", "--silent-debugger-extension-api")
 	}
 	if !options.Sandbox {
 		args = append(args, "--no-sandbox")

@@ -35,9 +35,8 @@ func (v *View) aim(ctx context.Context, e Element, options *aimOptions) (spot, e
 	s := spot{Point: Point{found.X, found.Y}, local: Point{found.X, found.Y}, overFrame: found.OverFrame}
 	for f := e.frame; f.parent != nil; f = f.parent {
 		owner, err := v.owner(ctx, f)
-		// The browser routes input between processes by what was last drawn, which lags behind a scroll.
-		for frames := 0; frames < 2 && err == nil; frames++ {
-			err = owner.call(ctx, "nextFrame", nil)
+		if err == nil && found.Scrolled { // The scroll reaches other processes a moment later.
+			err = cmp.Or(owner.call(ctx, "nextFrame", nil), owner.call(ctx, "nextFrame", nil))
 		}
 		if err == nil {
 			err = owner.do(ctx, "aimThrough", &s.Point, s.Point)
@@ -51,10 +50,28 @@ func (v *View) aim(ctx context.Context, e Element, options *aimOptions) (spot, e
 		_, err := v.documentAt(ctx, s.Point)
 		return s, err
 	}
-	if found.Scrolled && len(v.sessions()) > 1 {
-		return s, cmp.Or(e.call(ctx, "nextFrame", nil), e.call(ctx, "nextFrame", nil))
-	}
 	return s, nil
+}
+
+// approach moves the pointer to a spot and checks that it arrives in the element's frame. The browser routes
+// input between processes by what it last drew, so just after a scroll a press could land in another site's frame.
+func (v *View) approach(ctx context.Context, e Element, at spot, options *aimOptions) error {
+	if len(v.sessions()) == 1 || at.overFrame {
+		return nil
+	}
+	var arrived bool
+	err := e.call(ctx, "expectPointer", nil)
+	if err == nil {
+		err = inputs{v.sendMove(at.Point, 0)}.wait(ctx)
+	}
+	if err == nil {
+		err = e.call(ctx, "sawPointer", &arrived)
+	}
+	if err == nil && !arrived {
+		options.Scroll++
+		return notYet("the pointer does not reach its frame")
+	}
+	return notSent(err)
 }
 
 // Click clicks an element once a person could.
@@ -66,6 +83,9 @@ func (v *View) Click(ctx context.Context, target *Target, options ClickOptions) 
 			return err
 		}
 		return v.act(ctx, e.document, func() error {
+			if err := v.approach(ctx, e, at, aiming); err != nil {
+				return err
+			}
 			if options.Force || at.overFrame {
 				return v.clickAt(ctx, at.Point, options)
 			}
@@ -124,7 +144,12 @@ func (v *View) Hover(ctx context.Context, target *Target) error {
 		if err != nil {
 			return err
 		}
-		return v.act(ctx, e.document, func() error { return inputs{v.sendMove(at.Point, 0)}.wait(ctx) })
+		return v.act(ctx, e.document, func() error {
+			if err := v.approach(ctx, e, at, aiming); err != nil {
+				return err
+			}
+			return inputs{v.sendMove(at.Point, 0)}.wait(ctx)
+		})
 	})
 }
 
@@ -155,6 +180,9 @@ func (v *View) Drag(ctx context.Context, from, to *Target) error {
 			return err
 		}
 		return v.act(ctx, e.document, func() error {
+			if err := v.approach(ctx, e, start, aiming); err != nil {
+				return err
+			}
 			return v.dragFrom(ctx, start.Point, func() (Point, error) { return v.dropPoint(ctx, start.Point, to) })
 		})
 	})

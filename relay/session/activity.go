@@ -9,53 +9,37 @@ import (
 	"github.com/mcpextension/mcp-extension/store"
 )
 
-// recorder writes to the store behind the calls' backs, so that none waits for the disk.
+// recorder writes the activity log behind the calls' backs, so that none waits for the disk.
 type recorder struct {
 	running sync.Mutex // held by the goroutine that is writing
 
 	mu      sync.Mutex // guards the fields below
-	jobs    []func()
-	entries []store.Activity // that a queued job will write
-}
-
-func (r *recorder) later(job func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.jobs = append(r.jobs, job); len(r.jobs) == 1 {
-		go r.flush()
-	}
-}
-
-// flush returns once everything that was queued before it has been written.
-func (r *recorder) flush() {
-	r.running.Lock()
-	defer r.running.Unlock()
-	r.mu.Lock()
-	jobs := r.jobs
-	r.jobs = nil
-	r.mu.Unlock()
-	for _, job := range jobs {
-		job()
-	}
+	store   *store.Store
+	entries []store.Activity
 }
 
 func (r *recorder) log(to *store.Store, entry store.Activity) {
 	r.mu.Lock()
-	r.entries = append(r.entries, entry)
-	first := len(r.entries) == 1
+	defer r.mu.Unlock()
+	if r.store, r.entries = to, append(r.entries, entry); len(r.entries) == 1 {
+		go r.flush()
+	}
+}
+
+// flush returns once everything that was logged before it has been written.
+func (r *recorder) flush() {
+	r.running.Lock()
+	defer r.running.Unlock()
+	r.mu.Lock()
+	to, entries := r.store, r.entries
+	r.entries = nil
 	r.mu.Unlock()
-	if !first {
+	if len(entries) == 0 {
 		return
 	}
-	r.later(func() {
-		r.mu.Lock()
-		entries := r.entries
-		r.entries = nil
-		r.mu.Unlock()
-		if err := to.Record(entries); err != nil {
-			slog.Warn("activity not logged", "cause", err)
-		}
-	})
+	if err := to.Record(entries); err != nil {
+		slog.Warn("activity not logged", "cause", err)
+	}
 }
 
 func (c *Call) record(err error) {

@@ -177,7 +177,7 @@ func (s *Session) rememberPlace(final bool) {
 		}
 	})
 	if venue != nil && venue.Store != nil && !s.options.Anonymous {
-		s.recorder.later(func() { _ = venue.Store.Remember(who.Client, who.Workspace, place) }) // Without it, a later session gets a new tab.
+		_ = venue.Store.Remember(who.Client, who.Workspace, place) // Without it, a later session gets a new tab.
 	}
 }
 

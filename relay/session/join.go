@@ -40,13 +40,14 @@ func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 		}
 		s.note("The user had stopped this client, so a new approval was needed.")
 	}
-	if remembered := func(p protocol.Profile) bool { return wanted(p) && p.ID == s.place.Profile }; s.place.Profile != "" &&
-		venue.Hub.Await(ctx, profilePatience, remembered) != nil {
-		wanted = remembered
+	asked, last := wanted, s.place.Profile
+	remembered := func(p protocol.Profile) bool { return wanted(p) && p.ID == last }
+	if last != "" && venue.Hub.Await(ctx, profilePatience, remembered) != nil {
+		asked = remembered
 	}
 	site := c.destination
 	c.approved[site] = true
-	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, venue, wanted, site) })
+	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, venue, asked, site) })
 }
 
 // wantedProfile loads the remembered place, and returns a test for the profiles that the flags allow.

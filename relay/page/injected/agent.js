@@ -8,11 +8,11 @@ import { highlight, unhighlight } from './highlight.js';
 import { adoptRoot, possibleHosts } from './hosts.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
-import { aim, aimThrough, guard, scrollPage, verdict } from './pointer.js';
+import { aim, aimThrough, expectPointer, guard, sawPointer, scrollPage, verdict } from './pointer.js';
 import { handleFor, held } from './refs.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
 import { settle, unwatch, watch } from './settle.js';
-import { hasBeenSeen, snapshot, useNumbering } from './snapshot.js';
+import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
 
 /** @typedef {import('./frames.js').Point} Point */
 
@@ -22,7 +22,10 @@ const SKETCHED = 3;
 let chooserInput;
 
 /** Lets a function of an element take its handle. @template {unknown[]} Args @param {(element: Element, ...args: Args) => unknown} run */
-const onElement = run => (/** @type {number} */ handle, /** @type {Args} */ ...args) => run(held(handle), ...args);
+const onElement =
+  run =>
+  (/** @type {number} */ handle, /** @type {Args} */ ...args) =>
+    run(held(handle), ...args);
 
 /** @param {Element} element */
 function summarize(element) {
@@ -35,7 +38,7 @@ function summarize(element) {
 const methods = {
   /** @param {string} space */
   identify(space) {
-    useNumbering(space);
+    adoptNumbering(space);
     return { url: location.href, origin: self.origin };
   },
   about: () => ({ url: location.href, title: document.title, width: innerWidth, height: innerHeight, ratio: devicePixelRatio }),
@@ -47,6 +50,8 @@ const methods = {
   watch,
   unwatch,
   settle,
+  expectPointer,
+  sawPointer,
   verdict,
   scrollPage,
   receiveChunk,
@@ -56,7 +61,11 @@ const methods = {
   /** @param {import('./locate.js').Step[]} steps @param {number} limit */
   locate(steps, limit) {
     const found = locate(steps);
-    return { count: found.length, handles: found.slice(0, limit).map(handleFor), sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [] };
+    return {
+      count: found.length,
+      handles: found.slice(0, limit).map(handleFor),
+      sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [],
+    };
   },
 
   focused() {
@@ -67,7 +76,10 @@ const methods = {
   /** @param {Point} point */
   at(point) {
     const element = elementAt(point.x, point.y);
-    if (!element) throw new Obstacle(`the point is outside the ${innerWidth}×${innerHeight} viewport; scroll first, or take a new screenshot`);
+    if (!element)
+      throw new Obstacle(
+        `the point is outside the ${innerWidth}×${innerHeight} viewport; scroll first, or take a new screenshot`,
+      );
     if (!isFrame(element)) return { summary: summarize(element) };
     return { frame: handleFor(element), point: mapPoint(frameMatrix(element).inverse(), point) };
   },

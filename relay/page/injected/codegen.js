@@ -23,14 +23,22 @@ export function locatorFor(element, testIdAttribute) {
 /** @param {Element} element @param {string} testIdAttribute @returns {Generator<[string, import('./locate.js').Step]>} */
 function* candidates(element, testIdAttribute) {
   const testId = element.getAttribute(testIdAttribute);
-  if (testId) yield [`getByTestId(${literal(testId)})`, { kind: 'attribute', value: testIdAttribute, match: { text: testId, exact: true } }];
+  if (testId)
+    yield [
+      `getByTestId(${literal(testId)})`,
+      { kind: 'attribute', value: testIdAttribute, match: { text: testId, exact: true } },
+    ];
   if (document.getElementsByTagName('*').length > MAX_SEARCHED) return;
   // Playwright gives these no role.
   const role = element.matches('summary, [contenteditable]:not([role])') ? '' : roleOf(element);
   const text = role ? nameOf(element, role) : collapse(element.textContent);
   for (const exact of text && text.length <= MAX_QUOTED ? [false, true] : []) {
     const match = { text, exact };
-    if (role) yield [`getByRole('${role}', { name: ${literal(text)}${exact ? ', exact: true' : ''} })`, { kind: 'role', value: role, match }];
+    if (role)
+      yield [
+        `getByRole('${role}', { name: ${literal(text)}${exact ? ', exact: true' : ''} })`,
+        { kind: 'role', value: role, match },
+      ];
     else yield [`getByText(${literal(text)}${exact ? ', { exact: true }' : ''})`, { kind: 'text', match }];
   }
   if (role && !element.getAttribute('id')) yield [`getByRole('${role}')`, { kind: 'role', value: role }];

@@ -4,21 +4,30 @@ import { checkedState, isDisabled, isPassword, roleOf } from './roles.js';
 
 /** These are edited through a picker, so there is nothing to type into. @type {Record<string, string>} */
 const FORMAT_BY_TYPE = {
-  color: '#rrggbb', date: 'YYYY-MM-DD', 'datetime-local': 'YYYY-MM-DDThh:mm', month: 'YYYY-MM',
-  range: 'a number within its range and on a step', time: 'hh:mm', week: 'YYYY-Www',
+  color: '#rrggbb',
+  date: 'YYYY-MM-DD',
+  'datetime-local': 'YYYY-MM-DDThh:mm',
+  month: 'YYYY-MM',
+  range: 'a number within its range and on a step',
+  time: 'hh:mm',
+  week: 'YYYY-Www',
 };
 const UNTYPABLE = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 
 /** @param {Element} element */
 const takesText = element =>
-  element instanceof HTMLInputElement ? !UNTYPABLE.has(element.type)
-    : element instanceof HTMLElement && (element instanceof HTMLTextAreaElement || element.isContentEditable || Boolean(/** @type {any} */ (element).editContext));
+  element instanceof HTMLInputElement
+    ? !UNTYPABLE.has(element.type)
+    : element instanceof HTMLElement &&
+      (element instanceof HTMLTextAreaElement || element.isContentEditable || Boolean(/** @type {any} */ (element).editContext));
 
 /** The field that an element stands for: itself, its label's control, or the only one inside it. @param {Element} element */
 export function fieldOf(element) {
   if (takesText(element) || element.matches('input, select')) return element;
   const control = element.closest('label')?.control;
-  const inside = control ? [control] : queryDeep(element, 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])');
+  const inside = control
+    ? [control]
+    : queryDeep(element, 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])');
   return inside.length === 1 ? inside[0] : element;
 }
 
@@ -30,11 +39,16 @@ const announce = element => {
 /** @param {Element} element */
 export function focus(element) {
   const field = /** @type {HTMLElement} */ (element);
-  const host = field.isContentEditable ? (lineage(field).findLast(part => /** @type {HTMLElement} */ (part).isContentEditable) ?? field) : field;
+  const host = field.isContentEditable
+    ? (lineage(field).findLast(part => /** @type {HTMLElement} */ (part).isContentEditable) ?? field)
+    : field;
   /** @type {HTMLElement} */ (host).focus();
   const focused = focusedElement();
   if (!lineage(focused).includes(host))
-    throw new Obstacle(`it does not take the focus${focused && focused !== document.body ? `, which stays on ${sketch(focused)}` : ''}`, true);
+    throw new Obstacle(
+      `it does not take the focus${focused && focused !== document.body ? `, which stays on ${sketch(focused)}` : ''}`,
+      true,
+    );
 }
 
 /**
@@ -43,7 +57,8 @@ export function focus(element) {
  */
 export function beginTyping(element, text, replace) {
   const field = fieldOf(element);
-  if (!takesText(field)) throw new Obstacle(`${sketch(field)} takes no text; target a text field, or use browser_click or browser_select_option`);
+  if (!takesText(field))
+    throw new Obstacle(`${sketch(field)} takes no text; target a text field, or use browser_click or browser_select_option`);
   if (!isVisible(field) && !isVisible(element)) throw new Obstacle('it is not visible', true);
   if (isDisabled(field)) throw new Obstacle('it is disabled', true);
   if (field.matches('[readonly], [aria-readonly=true]')) throw new Obstacle('it is read-only', true);
@@ -53,7 +68,10 @@ export function beginTyping(element, text, replace) {
   focus(field);
   if (input && input.type in FORMAT_BY_TYPE && replace) {
     input.value = text.trim();
-    if (input.value.toLowerCase() !== text.trim().toLowerCase() && !(input.type === 'range' && Number(input.value) === Number(text))) {
+    if (
+      input.value.toLowerCase() !== text.trim().toLowerCase() &&
+      !(input.type === 'range' && Number(input.value) === Number(text))
+    ) {
       input.value = state.before;
       throw new Obstacle(`it is a ${input.type} field; the value must be ${FORMAT_BY_TYPE[input.type]}`);
     }
@@ -67,7 +85,8 @@ export function beginTyping(element, text, replace) {
 /** @param {Element} element */
 export function valueIn(element) {
   const field = fieldOf(element);
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement || field instanceof HTMLSelectElement) return field.value;
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement || field instanceof HTMLSelectElement)
+    return field.value;
   return field.getAttribute('aria-valuenow') ?? (field instanceof HTMLElement ? field.innerText : field.textContent);
 }
 
@@ -91,11 +110,18 @@ export function selectOptions(element, wanted) {
   if (wanted.length > 1 && !select.multiple) throw new Obstacle('it takes one value only');
   const options = [...select.options];
   const picked = wanted.map(want => {
-    const option = typeof want === 'number' ? options[want]
-      : (options.find(({ value }) => value === want) ?? options.find(({ label }) => collapse(label) === collapse(want)) ??
-        options.find(({ label }) => collapse(label).toLowerCase() === collapse(want).toLowerCase()));
-    const known = options.slice(0, 20).map(({ label }) => JSON.stringify(collapse(label))).join(', ');
-    if (!option) throw new Obstacle(`it has no option ${JSON.stringify(want)}, only ${known}${options.length > 20 ? '…' : ''}`, true);
+    const option =
+      typeof want === 'number'
+        ? options[want]
+        : (options.find(({ value }) => value === want) ??
+          options.find(({ label }) => collapse(label) === collapse(want)) ??
+          options.find(({ label }) => collapse(label).toLowerCase() === collapse(want).toLowerCase()));
+    const known = options
+      .slice(0, 20)
+      .map(({ label }) => JSON.stringify(collapse(label)))
+      .join(', ');
+    if (!option)
+      throw new Obstacle(`it has no option ${JSON.stringify(want)}, only ${known}${options.length > 20 ? '…' : ''}`, true);
     if (option.matches(':disabled')) throw new Obstacle(`its option ${JSON.stringify(want)} is disabled`, true);
     return option;
   });
@@ -104,7 +130,8 @@ export function selectOptions(element, wanted) {
   select.selectedIndex = -1;
   for (const option of picked) option.selected = true;
   announce(select);
-  if (select.isConnected && picked.some(option => option.isConnected && !option.selected)) throw new Obstacle('the page put the selection back');
+  if (select.isConnected && picked.some(option => option.isConnected && !option.selected))
+    throw new Obstacle('the page put the selection back');
   return { values: picked.map(({ value }) => value), changed };
 }
 
@@ -144,7 +171,10 @@ export function dropOn(element, { x, y }, files, data) {
   const dataTransfer = transferOf(files);
   for (const [type, text] of Object.entries(data)) dataTransfer.setData(type, text);
   /** @param {string} type */
-  const accepted = type => !element.dispatchEvent(new DragEvent(type, { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true }));
+  const accepted = type =>
+    !element.dispatchEvent(
+      new DragEvent(type, { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true }),
+    );
   accepted('dragenter');
   if (accepted('dragover')) return void accepted('drop');
   accepted('dragleave');

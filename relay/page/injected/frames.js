@@ -24,7 +24,10 @@ export function frameMatrix(frame) {
     .translate(x + width / 2, y + height / 2)
     .multiply(linear)
     .scale(currentCSSZoom)
-    .translate(clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2, clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2);
+    .translate(
+      clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,
+      clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2,
+    );
 }
 
 /** @param {DOMMatrix} matrix @param {Point} point @returns {Point} */

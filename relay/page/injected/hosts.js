@@ -5,7 +5,9 @@ import { ownElements, rememberClosedRoot, shadowOf } from './dom.js';
 /** Asking about every div would cost more than the snapshot, and one with content of its own is rarely a host. */
 const PLAIN_PER_LOOK = 250;
 const EMPTY_PER_LOOK = 1000;
-const PLAIN_HOSTS = new Set('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '));
+const PLAIN_HOSTS = new Set(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
+);
 
 /** What each element looked like when it was asked about; a root may be attached later. @type {WeakMap<Element, number>} */
 const asked = new WeakMap();
@@ -15,6 +17,7 @@ export function possibleHosts(everywhere) {
   /** @type {Element[]} */
   const found = [];
   const budget = { plain: PLAIN_PER_LOOK, empty: EMPTY_PER_LOOK };
+  /** @type {Node[]} */
   const scopes = everywhere || changes.unknown ? [document] : [...changes.edited].filter(node => node.isConnected);
   const visited = new Set();
   for (const scope of scopes) {

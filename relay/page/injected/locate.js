@@ -38,7 +38,9 @@ function byText(scope, match) {
   /** @param {Node} node */
   const hit = node => node instanceof Element && textOf(node, known) !== '' && matches(textOf(node, known));
   const candidates = [...(scope instanceof Element ? [scope] : []), ...queryDeep(scope, ':not(html, slot)')];
-  return candidates.filter(element => hit(element) && ![...flatChildren(element)].some(child => child.nodeName !== 'SLOT' && hit(child)));
+  return candidates.filter(
+    element => hit(element) && ![...flatChildren(element)].some(child => child.nodeName !== 'SLOT' && hit(child)),
+  );
 }
 
 /** @param {Element} element */
@@ -55,7 +57,10 @@ function byRole(scope, { value: role = '', match, states: { includeHidden, ...st
     if (roleOf(element) !== role || (!includeHidden && !isExposed(element))) return false;
     /** @type {Record<string, unknown>} */
     const actual = statesOf(element, role);
-    return Object.entries(states).every(([name, wanted]) => (actual[name] ?? false) === wanted) && (!match || matches(nameOf(element, role)));
+    return (
+      Object.entries(states).every(([name, wanted]) => (actual[name] ?? false) === wanted) &&
+      (!match || matches(nameOf(element, role)))
+    );
   });
 }
 
@@ -72,7 +77,9 @@ function byLabel(scope, match) {
 function byXPath(scope, expression) {
   const relative = scope instanceof Element && expression.startsWith('/') ? `.${expression}` : expression;
   const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-  return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).filter(node => node instanceof Element);
+  return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).filter(
+    node => node instanceof Element,
+  );
 }
 
 /** @param {Scope} scope @param {Step} step @returns {Element[]} */
@@ -114,8 +121,9 @@ function narrow(found, { kind, index = 0, match, inner = [], not = false }, star
     case 'and':
       return [...new Set(found).intersection(new Set(locate(inner, start)))];
     case 'or':
-      return [...new Set([...found, ...locate(inner, start)])]
-        .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+      return [...new Set([...found, ...locate(inner, start)])].sort((a, b) =>
+        a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+      );
   }
 }
 
@@ -128,7 +136,9 @@ export function locate(steps, start = document) {
       found = narrow(found ?? [], step, start) ?? [...new Set((found ?? [start]).flatMap(scope => search(scope, step)))];
     } catch (error) {
       if (/** @type {Error} */ (error).name !== 'SyntaxError') throw error;
-      throw new Obstacle(`${JSON.stringify(step.value ?? step.match?.regex)} is not a valid selector; pass a ref from browser_snapshot, CSS or a locator`);
+      throw new Obstacle(
+        `${JSON.stringify(step.value ?? step.match?.regex)} is not a valid selector; pass a ref from browser_snapshot, CSS or a locator`,
+      );
     }
   }
   return found ?? [];

@@ -13,20 +13,24 @@ export const UNRENDERED_TAGS = new Set(['script', 'style', 'template', 'noscript
 /** @param {Element} element @param {string} role */
 export function nameOf(element, role) {
   const traversal = { visited: new Set([element]), referenced: false, includeHidden: false };
-  const name = fromReferences(element, traversal) || fromAuthor(element, traversal) ||
+  const name =
+    fromReferences(element, traversal) ||
+    fromAuthor(element, traversal) ||
     (NAMED_BY_CONTENT.has(role) && collapse(fromContent(element, traversal))) ||
-    element.getAttribute('title') || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder');
+    element.getAttribute('title') ||
+    element.getAttribute('placeholder') ||
+    element.getAttribute('aria-placeholder');
   return name ? collapse(name) : '';
 }
 
 /** @param {Element} element @returns {Element[]} */
 export function labelsOf(element) {
   // Each use of `labels` scans the whole document, so first see whether there can be any.
-  if (!('labels' in element)) return [];
+  if (!Reflect.has(element, 'labels')) return [];
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const wrapper = element.closest('label');
   if (!element.id) return wrapper?.control === element ? [wrapper] : [];
-  return [...labelIndex(root).get(element) ?? []];
+  return [...(labelIndex(root).get(element) ?? [])];
 }
 
 /** @type {Map<Node, Map<Element | null, Element[]>>} */
@@ -45,16 +49,22 @@ function fromReferences(element, traversal) {
   if (traversal.referenced || !element.hasAttribute('aria-labelledby')) return '';
   return referencedBy(element, 'aria-labelledby')
     .map(label => contribution(label, { visited: new Set(), referenced: true, includeHidden: isHidden(label) }))
-    .join(' ').trim();
+    .join(' ')
+    .trim();
 }
 
 /** @param {Element} element */
-const isHidden = element => !element.checkVisibility({ visibilityProperty: true }) || element.getAttribute('aria-hidden') === 'true';
+const isHidden = element =>
+  !element.checkVisibility({ visibilityProperty: true }) || element.getAttribute('aria-hidden') === 'true';
 
 /** What aria-label or HTML's own labelling says. @param {Element} element @param {Traversal} traversal @returns {string} */
 function fromAuthor(element, traversal) {
-  const label = element.getAttribute('aria-label')?.trim() ||
-    labelsOf(element).map(label => contribution(label, { ...traversal, includeHidden: isHidden(label) })).join(' ').trim();
+  const label =
+    element.getAttribute('aria-label')?.trim() ||
+    labelsOf(element)
+      .map(label => contribution(label, { ...traversal, includeHidden: isHidden(label) }))
+      .join(' ')
+      .trim();
   if (label) return label;
   const tag = element.localName;
   if (element instanceof HTMLInputElement) {
@@ -76,7 +86,8 @@ function contribution(element, traversal) {
   const { display, visibility } = getComputedStyle(element);
   if (!traversal.includeHidden && (display === 'none' || element.getAttribute('aria-hidden') === 'true')) return '';
   const shown = traversal.includeHidden || visibility === 'visible';
-  const own = shown && (fromReferences(element, traversal) || (embeddedValue(element) ?? (fromAuthor(element, traversal) || undefined)));
+  const own =
+    shown && (fromReferences(element, traversal) || (embeddedValue(element) ?? (fromAuthor(element, traversal) || undefined)));
   if (typeof own === 'string') return ` ${own} `;
   const content = fromContent(element, traversal, shown);
   const text = content.trim() || !shown ? content : (element.getAttribute('title') ?? content);
@@ -109,9 +120,18 @@ function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === 'none') return '';
+  /** @type {string[]} */
   const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   // What follows a slash is the alternative text.
-  const text = tokens.slice(tokens.lastIndexOf('/') + 1).filter(token => token.startsWith('"'))
-    .map(token => token.slice(1, -1).replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)/g, '$1')).join('');
+  const text = tokens
+    .slice(tokens.lastIndexOf('/') + 1)
+    .filter(token => token.startsWith('"'))
+    .map(token =>
+      token
+        .slice(1, -1)
+        .replace(/\\[\da-f]+ ?/g, ' ')
+        .replace(/\\(.)/g, '$1'),
+    )
+    .join('');
   return style.display === 'inline' && !tokens.includes('/') ? text : ` ${text} `;
 }

@@ -10,7 +10,13 @@ import { isDisabled } from './roles.js';
 /** Tried in turn, since a sticky header or footer may cover any one of them. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
 /** Fractions of a box: its centre, then towards its edges. */
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+];
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const GUARD_MS = 3000;
 
@@ -33,7 +39,9 @@ function reaches(hit, element) {
 async function checkStill(element) {
   const ancestors = new Set(lineage(element));
   const running = document.getAnimations().filter(({ playState }) => playState === 'running');
-  const own = running.filter(({ effect }) => ancestors.has(/** @type {Element} */ (/** @type {KeyframeEffect} */ (effect).target)));
+  const own = running.filter(({ effect }) =>
+    ancestors.has(/** @type {Element} */ (/** @type {KeyframeEffect} */ (effect).target)),
+  );
   /** @param {Animation} animation */
   const ends = animation => animation.effect?.getComputedTiming().endTime !== Infinity;
   // A button that pulses for ever is as still as it will get.
@@ -53,10 +61,18 @@ function pointsOn(surface, position) {
     return [{ x: x + surface.clientLeft + position.x, y: y + surface.clientTop + position.y }];
   }
   const inView = boxesOf(surface)
-    .map(box => ({ left: Math.max(box.left, 0), top: Math.max(box.top, 0), right: Math.min(box.right, innerWidth), bottom: Math.min(box.bottom, innerHeight) }))
+    .map(box => ({
+      left: Math.max(box.left, 0),
+      top: Math.max(box.top, 0),
+      right: Math.min(box.right, innerWidth),
+      bottom: Math.min(box.bottom, innerHeight),
+    }))
     .filter(({ left, top, right, bottom }) => right > left && bottom > top);
   return SPOTS.flatMap(([across, down]) =>
-    inView.slice(0, 4).map(({ left, top, right, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })));
+    inView
+      .slice(0, 4)
+      .map(({ left, top, right, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })),
+  );
 }
 
 /**
@@ -67,7 +83,11 @@ function pointsOn(surface, position) {
  */
 export async function aim(element, { enabled, force, position, scroll }) {
   const surfaces = surfacesOf(element).filter(isVisible);
-  if (!surfaces.length) throw new Obstacle(element instanceof HTMLOptionElement ? 'it is an option of a closed list; use browser_select_option' : 'it is not visible', true);
+  if (!surfaces.length)
+    throw new Obstacle(
+      element instanceof HTMLOptionElement ? 'it is an option of a closed list; use browser_select_option' : 'it is not visible',
+      true,
+    );
   if (enabled && !force && isDisabled(element)) throw new Obstacle('it is disabled', true);
   if (!force) await checkStill(surfaces[0]);
   changes.restyled.add(element); // :hover and :active show in no mutation record.
@@ -88,7 +108,8 @@ export async function aim(element, { enabled, force, position, scroll }) {
 /** @param {Element | null} cover @param {Element} element */
 function obstruction(cover, element) {
   if (!cover) return new Obstacle('it is outside the viewport and cannot be scrolled in', true);
-  if (getComputedStyle(element).pointerEvents === 'none') return new Obstacle('it takes no pointer input (pointer-events: none)', true);
+  if (getComputedStyle(element).pointerEvents === 'none')
+    return new Obstacle('it takes no pointer input (pointer-events: none)', true);
   const ancestors = new Set(lineage(element));
   const layer = lineage(cover).findLast(part => !ancestors.has(part)) ?? cover;
   return new Obstacle(`it is covered by ${sketch(cover)}${layer === cover ? '' : ` in ${sketch(layer)}`}`, true);
@@ -102,6 +123,18 @@ export async function aimThrough(frame, inner) {
   if (hit !== frame) throw obstruction(hit, frame);
   return point;
 }
+
+let pointerSeen = false;
+const notePointer = () => {
+  pointerSeen = true;
+};
+
+export function expectPointer() {
+  pointerSeen = false;
+  addEventListener('pointermove', notePointer, { capture: true, once: true });
+}
+
+export const sawPointer = () => pointerSeen;
 
 /** @type {{stop: AbortController, hit?: boolean, cover?: string} | undefined} */
 let guarding;
@@ -142,19 +175,34 @@ export function scrollPage({ x, y }) {
   /** @param {Element} element */
   const scrolls = element => {
     const room = x ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
-    return room > 1 && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[x ? 'overflowX' : 'overflowY']));
+    return (
+      room > 1 &&
+      (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[x ? 'overflowX' : 'overflowY']))
+    );
   };
-  const near = [document.activeElement === document.body ? null : document.activeElement, elementAt(innerWidth / 2, innerHeight / 2)].flatMap(lineage);
+  const near = [
+    document.activeElement === document.body ? null : document.activeElement,
+    elementAt(innerWidth / 2, innerHeight / 2),
+  ].flatMap(lineage);
   const areas = near.filter(scrolls);
   if (!areas.length)
-    areas.push(...[...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight));
+    areas.push(
+      ...[...document.querySelectorAll('*')]
+        .filter(scrolls)
+        .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight),
+    );
   let result;
   for (const area of areas.length ? areas : [document.scrollingElement ?? document.documentElement]) {
     const where = () => ({ x: Math.round(area.scrollLeft), y: Math.round(area.scrollTop) });
     const before = where();
     area.scrollBy({ left: x, top: y, behavior: 'instant' });
     const limit = { x: area.scrollWidth - area.clientWidth, y: area.scrollHeight - area.clientHeight };
-    const outcome = { area: area === document.scrollingElement ? 'the page' : sketch(area).replace(/>.*/, '>'), before, after: where(), limit };
+    const outcome = {
+      area: area === document.scrollingElement ? 'the page' : sketch(area).replace(/>.*/, '>'),
+      before,
+      after: where(),
+      limit,
+    };
     if (outcome.after.x !== before.x || outcome.after.y !== before.y) return outcome;
     result ??= outcome;
   }

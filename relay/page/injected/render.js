@@ -12,7 +12,10 @@ const REMOVALS_NAMED = 5;
 
 /** @param {string} text */
 export const quote = text =>
-  JSON.stringify(text).replace(/[\u007f-\u009f\u2028\u2029]|\[(?=ref=)/g, mark => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  JSON.stringify(text).replace(
+    /[\u007f-\u009f\u2028\u2029]|\[(?=ref=)/g,
+    mark => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 /** @param {string} text */
 const scalar = text => (/^[\s\-?:,[\]{}#&*!|>'"%@`]|[\p{Cc}\u2028\u2029]|: | #|[:\s]$|\[ref=/u.test(text) ? quote(text) : text);
@@ -76,12 +79,16 @@ export function writeChanges(before, after, sheet, level) {
   fresh.forEach((item, at) => {
     const previous = old[matches[at]];
     if (reordered || previous === undefined) writeItems([item], sheet, level);
-    else if (item !== previous) writeChangedNode(/** @type {TreeNode} */ (previous), /** @type {TreeNode} */ (item), sheet, level);
+    else if (item !== previous)
+      writeChangedNode(/** @type {TreeNode} */ (previous), /** @type {TreeNode} */ (item), sheet, level);
   });
 
   // New text is taken to stand in for old text, which then needs no mention.
   let replacing = fresh.filter((item, at) => typeof item === 'string' && matches[at] < 0).length;
-  const gone = [...positions.values()].flat().sort((a, b) => a - b).map(index => old[index])
+  const gone = [...positions.values()]
+    .flat()
+    .sort((a, b) => a - b)
+    .map(index => old[index])
     .filter(item => typeof item !== 'string' || replacing-- <= 0);
   if (!gone.length) return;
   const more = gone.length > REMOVALS_NAMED ? `, and ${gone.length - REMOVALS_NAMED} more` : '';

@@ -8,27 +8,74 @@ export const WIDGET_ROLES = words(`button checkbox combobox gridcell link listbo
   option radio scrollbar searchbox slider spinbutton switch tab textbox treeitem`);
 export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`);
-const KNOWN_ROLES = WIDGET_ROLES.union(NAMED_BY_CONTENT).union(words(`alert alertdialog application article banner blockquote
+const KNOWN_ROLES = WIDGET_ROLES.union(NAMED_BY_CONTENT).union(
+  words(`alert alertdialog application article banner blockquote
   caption code complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid group
   image img insertion list listitem log main mark marquee math menu menubar meter navigation none note paragraph
   presentation progressbar radiogroup region rowgroup search separator status strong subscript superscript table tablist
-  tabpanel term time timer toolbar tree treegrid`));
+  tabpanel term time timer toolbar tree treegrid`),
+);
 const CHECKABLE_ROLES = words('checkbox menuitemcheckbox menuitemradio radio switch');
 
 /** @type {Map<string, string>} */
-const ROLE_BY_TAG = new Map(Object.entries({
-  article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption',
-  code: 'code', dd: 'definition', del: 'deletion', details: 'group', dialog: 'dialog', dt: 'term', em: 'emphasis',
-  fieldset: 'group', figure: 'figure', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading',
-  h6: 'heading', hr: 'separator', ins: 'insertion', li: 'listitem', main: 'main', math: 'math', menu: 'list',
-  meter: 'meter', nav: 'navigation', ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph',
-  progress: 'progressbar', search: 'search', strong: 'strong', summary: 'button', table: 'table', textarea: 'textbox', ul: 'list',
-}));
+const ROLE_BY_TAG = new Map(
+  Object.entries({
+    article: 'article',
+    aside: 'complementary',
+    blockquote: 'blockquote',
+    button: 'button',
+    caption: 'caption',
+    code: 'code',
+    dd: 'definition',
+    del: 'deletion',
+    details: 'group',
+    dialog: 'dialog',
+    dt: 'term',
+    em: 'emphasis',
+    fieldset: 'group',
+    figure: 'figure',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    hr: 'separator',
+    ins: 'insertion',
+    li: 'listitem',
+    main: 'main',
+    math: 'math',
+    menu: 'list',
+    meter: 'meter',
+    nav: 'navigation',
+    ol: 'list',
+    optgroup: 'group',
+    option: 'option',
+    output: 'status',
+    p: 'paragraph',
+    progress: 'progressbar',
+    search: 'search',
+    strong: 'strong',
+    summary: 'button',
+    table: 'table',
+    textarea: 'textbox',
+    ul: 'list',
+  }),
+);
 
 /** @type {Record<string, string>} */
 const ROLE_BY_INPUT_TYPE = {
-  button: 'button', checkbox: 'checkbox', file: 'button', hidden: '', image: 'button', number: 'spinbutton',
-  radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
+  button: 'button',
+  checkbox: 'checkbox',
+  file: 'button',
+  hidden: '',
+  image: 'button',
+  number: 'spinbutton',
+  radio: 'radio',
+  range: 'slider',
+  reset: 'button',
+  search: 'searchbox',
+  submit: 'button',
 };
 
 /** @param {Element} element */
@@ -36,7 +83,11 @@ const isLabelled = element => ['aria-label', 'aria-labelledby', 'title'].some(na
 
 /** @param {Element} element @returns {string} the role, or '' for a plain container */
 export function roleOf(element) {
-  const explicit = element.getAttribute('role')?.toLowerCase().split(/\s+/).find(role => KNOWN_ROLES.has(role));
+  const explicit = element
+    .getAttribute('role')
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find(role => KNOWN_ROLES.has(role));
   if (explicit === 'none' || explicit === 'presentation')
     return /** @type {HTMLElement} */ (element).tabIndex >= 0 ? impliedRole(element) : '';
   if (explicit === 'generic') return '';
@@ -95,7 +146,9 @@ function tablePartRole(element, tag) {
 
 /** @param {Element} element */
 export const isEditingHost = element =>
-  element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable;
+  element.hasAttribute('contenteditable') &&
+  /** @type {HTMLElement} */ (element).isContentEditable &&
+  !element.parentElement?.isContentEditable;
 
 /** @param {Element} element */
 export const isDisabled = element =>

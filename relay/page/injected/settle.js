@@ -9,16 +9,38 @@ let action;
 export function watch(channel, quietMs) {
   unwatch();
   /** @type {NonNullable<typeof action>} */
-  const current = { channel, quietMs, restless: isRestless(), animations: new Set(document.getAnimations()), stop: new AbortController() };
+  const current = {
+    channel,
+    quietMs,
+    restless: isRestless(),
+    animations: new Set(document.getAnimations()),
+    stop: new AbortController(),
+  };
   action = current;
   const { signal } = current.stop;
-  addEventListener(`${channel}:busy`, () => { current.timers ??= Promise.withResolvers(); }, { signal });
-  addEventListener(`${channel}:idle`, () => {
-    current.timers?.resolve();
-    current.timers = undefined;
-  }, { signal });
+  addEventListener(
+    `${channel}:busy`,
+    () => {
+      current.timers ??= Promise.withResolvers();
+    },
+    { signal },
+  );
+  addEventListener(
+    `${channel}:idle`,
+    () => {
+      current.timers?.resolve();
+      current.timers = undefined;
+    },
+    { signal },
+  );
   // A link with a download attribute shows up nowhere else until its response arrives.
-  navigation.addEventListener('navigate', event => { current.download ||= event.downloadRequest !== null; }, { signal });
+  navigation.addEventListener(
+    'navigate',
+    event => {
+      current.download ||= event.downloadRequest !== null;
+    },
+    { signal },
+  );
   dispatchEvent(new CustomEvent(`${channel}:watch`, { detail: quietMs }));
 }
 
@@ -45,7 +67,10 @@ async function comeToRest(limitMs) {
     const count = changes.count;
     await nextFrame();
     if (!current) return;
-    const pending = [...(current.timers ? [current.timers.promise] : []), ...newAnimations(current).map(({ finished }) => finished)];
+    const pending = [
+      ...(current.timers ? [current.timers.promise] : []),
+      ...newAnimations(current).map(({ finished }) => finished),
+    ];
     if (pending.length) {
       await Promise.race([Promise.allSettled(pending), limit]);
       busyAt = performance.now();
@@ -60,7 +85,9 @@ async function comeToRest(limitMs) {
 function newAnimations({ animations, quietMs }) {
   return document.getAnimations().filter(animation => {
     const { endTime = Infinity } = animation.effect?.getComputedTiming() ?? {};
-    const cosmetic = animation instanceof CSSTransition && /color|shadow|outline|background|fill|stroke|filter/.test(animation.transitionProperty);
+    const cosmetic =
+      animation instanceof CSSTransition &&
+      /color|shadow|outline|background|fill|stroke|filter/.test(animation.transitionProperty);
     return !animations.has(animation) && animation.playState === 'running' && !cosmetic && Number(endTime) <= 2 * quietMs;
   });
 }

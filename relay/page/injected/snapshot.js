@@ -15,7 +15,7 @@ const ALWAYS_WALKED = 4000;
 let seen;
 
 /** @param {string} space */
-export function useNumbering(space) {
+export function adoptNumbering(space) {
   if (enterSpace(space)) seen = undefined;
 }
 
@@ -28,7 +28,9 @@ export const hasBeenSeen = () => seen !== undefined;
 export function snapshot({ mode, nextRef, root, depth, origin }) {
   const size = document.getElementsByTagName('*').length;
   if (size > MAX_ELEMENTS)
-    throw new Obstacle(`the page has ${size} elements, over the limit of ${MAX_ELEMENTS} for a snapshot; use CSS selectors as targets, and browser_evaluate to read`);
+    throw new Obstacle(
+      `the page has ${size} elements, over the limit of ${MAX_ELEMENTS} for a snapshot; use CSS selectors as targets, and browser_evaluate to read`,
+    );
   numbering.next = Math.max(numbering.next, nextRef);
   const baseline = mode === 'diff' ? seen : undefined;
   const tree = buildTree(baseline !== undefined && size > ALWAYS_WALKED);
@@ -52,7 +54,11 @@ export function snapshot({ mode, nextRef, root, depth, origin }) {
     diff: baseline !== undefined,
     nextRef: numbering.next,
     passwords: passwordValues(),
-    frames: frames.map(({ frame, ...place }) => ({ ...place, handle: handleFor(frame), origin: origin && contentOrigin(frame, origin) })),
+    frames: frames.map(({ frame, ...place }) => ({
+      ...place,
+      handle: handleFor(frame),
+      origin: origin && contentOrigin(frame, origin),
+    })),
   };
 }
 
@@ -60,11 +66,12 @@ export function snapshot({ mode, nextRef, root, depth, origin }) {
 function within(tree, element) {
   const ancestors = new Set(lineage(element).slice(1));
   /** @param {Item[]} items @returns {Item[]} */
-  const pick = items => items.flatMap(item => {
-    if (typeof item === 'string') return [];
-    if (ancestors.has(item.element)) return pick(item.children);
-    return lineage(item.element).includes(element) ? [item] : [];
-  });
+  const pick = items =>
+    items.flatMap(item => {
+      if (typeof item === 'string') return [];
+      if (ancestors.has(item.element)) return pick(item.children);
+      return lineage(item.element).includes(element) ? [item] : [];
+    });
   const node = findNode(tree, element);
   if (node) return [node];
   const nodes = pick(tree);

@@ -1,6 +1,16 @@
 // Turns the DOM into the tree that a snapshot shows. On a large page, parts that did not change are reused.
 import { changes, forgetChanges } from './changes.js';
-import { collapse, flatChildren, flatParent, focusedElement, isFrame, ownElements, referencedBy, shadowOf, shorten } from './dom.js';
+import {
+  collapse,
+  flatChildren,
+  flatParent,
+  focusedElement,
+  isFrame,
+  ownElements,
+  referencedBy,
+  shadowOf,
+  shorten,
+} from './dom.js';
 import { UNRENDERED_TAGS } from './names.js';
 import { identifyingName, refFor } from './refs.js';
 import { quote } from './render.js';
@@ -13,7 +23,18 @@ import { isEditingHost, isPassword, NAMED_BY_CONTENT, roleOf, statesOf, WIDGET_R
  */
 
 /** Roles that say too little to be worth a line. */
-const SILENT_ROLES = new Set(['code', 'deletion', 'emphasis', 'insertion', 'mark', 'rowgroup', 'strong', 'subscript', 'superscript', 'time']);
+const SILENT_ROLES = new Set([
+  'code',
+  'deletion',
+  'emphasis',
+  'insertion',
+  'mark',
+  'rowgroup',
+  'strong',
+  'subscript',
+  'superscript',
+  'time',
+]);
 /** Roles that get a ref only when something suggests that they can be used. */
 const STRUCTURAL_ROLES = new Set(['blockquote', 'caption', 'cell', 'definition', 'listitem', 'paragraph', 'separator', 'term']);
 const OPAQUE_TAGS = new Set(['audio', 'canvas', 'embed', 'frame', 'iframe', 'object', 'video']);
@@ -58,7 +79,10 @@ export function buildTree(reuse) {
 
 /** The values that no reply may show. */
 export const passwordValues = () =>
-  [...fields.keys()].filter(isPassword).map(field => /** @type {HTMLInputElement} */ (field).value).filter(Boolean);
+  [...fields.keys()]
+    .filter(isPassword)
+    .map(field => /** @type {HTMLInputElement} */ (field).value)
+    .filter(Boolean);
 
 /** @param {Element} element */
 function fieldState(element) {
@@ -74,7 +98,11 @@ function markStale(alsoRestyled) {
     else if (fieldState(field) !== state) changes.edited.add(field);
   }
   for (const node of [...changes.edited, ...changes.restyled, ...ownedBy.keys()])
-    for (let at = node instanceof ShadowRoot ? node.host : /** @type {Node | null} */ (node); at && !stale.has(at); at = flatParent(at))
+    for (
+      let at = node instanceof ShadowRoot ? node.host : /** @type {Node | null} */ (node);
+      at && !stale.has(at);
+      at = flatParent(at)
+    )
       stale.add(at);
 }
 
@@ -115,7 +143,8 @@ function visit(element, flow, parentCursor, restyled) {
   const style = getComputedStyle(element);
   const { display } = style;
   const hasAttributes = element.hasAttributes();
-  if (display === 'none' || (hasAttributes && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')))) return;
+  if (display === 'none' || (hasAttributes && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert'))))
+    return;
   const { cursor, visibility } = style;
   const look = display + visibility + cursor;
   restyled ||= changes.restyled.has(element);
@@ -130,7 +159,8 @@ function visit(element, flow, parentCursor, restyled) {
     if (plain && inline) return visitChildren(element, flow, cursor, shown, restyled);
     /** @type {Flow} */
     const inner = { items: [], text: '' };
-    if (inline || !element.firstElementChild || style.contentVisibility !== 'hidden') visitChildren(element, inner, cursor, shown, restyled);
+    if (inline || !element.firstElementChild || style.contentVisibility !== 'hidden')
+      visitChildren(element, inner, cursor, shown, restyled);
     items = plain ? block(element, endFlow(inner), cursor) : describe(element, role, usable, endFlow(inner));
     cache.set(element, { look, items });
   }
@@ -141,7 +171,9 @@ function visit(element, flow, parentCursor, restyled) {
 /** @param {Element} element */
 const invitesUse = element =>
   element !== document.body &&
-  (element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || Number(element.getAttribute('tabindex') ?? -1) >= 0);
+  (element.hasAttribute('onclick') ||
+    element.getAttribute('draggable') === 'true' ||
+    Number(element.getAttribute('tabindex') ?? -1) >= 0);
 
 /** @param {Element} element @param {Flow} flow @param {string} cursor @param {boolean} shown @param {boolean} restyled */
 function visitChildren(element, flow, cursor, shown, restyled) {
@@ -166,11 +198,18 @@ function visitChildren(element, flow, cursor, shown, restyled) {
  * @param {Element} element @param {Item[]} items @param {string} cursor @returns {Item[]}
  */
 function block(element, items, cursor) {
-  if (element instanceof HTMLPreElement && items.every(item => typeof item === 'string')) return items.length ? [element.innerText.trim()] : [];
+  if (element instanceof HTMLPreElement && items.every(item => typeof item === 'string'))
+    return items.length ? [element.innerText.trim()] : [];
   const [only] = items;
-  const bare = items.length !== 1 || typeof only !== 'string' || cursor === 'pointer' || element.closest('label, button, [role], [contenteditable]:not([contenteditable=false])')?.matches(TEXT_HOLDERS);
+  const bare =
+    items.length !== 1 ||
+    typeof only !== 'string' ||
+    cursor === 'pointer' ||
+    element.closest('label, button, [role], [contenteditable]:not([contenteditable=false])')?.matches(TEXT_HOLDERS);
   if (bare || element === document.body) return items;
-  return [{ element, head: 'generic', ref: refFor(element, roleOf(element), identifyingName(element, '')), value: '', children: items }];
+  return [
+    { element, head: 'generic', ref: refFor(element, roleOf(element), identifyingName(element, '')), value: '', children: items },
+  ];
 }
 
 const TEXT_HOLDERS = 'label, button, [contenteditable], [role=button], [role=link], [role=option], [role=menuitem], [role=tab]';
@@ -182,13 +221,23 @@ function describe(element, role, usable, children) {
   const name = identifyingName(element, role);
   const structural = !usable && !name && STRUCTURAL_ROLES.has(role) && !(role === 'listitem' && textOnly);
   if (structural && role === 'cell') {
-    if (textOnly) return [{ element, head: children.length ? `cell ${quote(children.join(' '))}` : 'cell', ref: 0, value: '', children: [] }];
+    if (textOnly)
+      return [{ element, head: children.length ? `cell ${quote(children.join(' '))}` : 'cell', ref: 0, value: '', children: [] }];
     if (children.length === 1) return children;
   }
   const widget = WIDGET_ROLES.has(role);
   if (!children.length && !name && !widget && !usable && !OPAQUE_TAGS.has(tag) && !KEPT_EMPTY.has(role)) return [];
   // A pointer cursor on a label or a wrapper adds nothing to the control inside.
-  if (!role && usable && !name && children.length === 1 && !textOnly && !invitesUse(element) && /** @type {TreeNode} */ (children[0]).ref) return children;
+  if (
+    !role &&
+    usable &&
+    !name &&
+    children.length === 1 &&
+    !textOnly &&
+    !invitesUse(element) &&
+    /** @type {TreeNode} */ (children[0]).ref
+  )
+    return children;
 
   let head = role || (OPAQUE_TAGS.has(tag) ? (isFrame(element) ? 'iframe' : tag) : 'generic');
   if (name) head += ` ${quote(shorten(name, MAX_NAME))}`;
@@ -199,7 +248,7 @@ function describe(element, role, usable, children) {
   if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
 
   if (name.length <= MAX_NAME && repeatsName(children, name, role)) children = [];
-  const value = valueOf(element, role, textOnly);
+  const value = shownValue(element, role, textOnly);
   if (value && textOnly) children = [];
   const href = role === 'link' && element.getAttribute('href');
   if (href && !/^(#$|javascript:)/.test(href))
@@ -209,11 +258,14 @@ function describe(element, role, usable, children) {
 
 const KEPT_EMPTY = new Set(['cell', 'columnheader', 'img', 'meter', 'progressbar', 'separator']);
 
-/** @param {Item[]} children @param {string} name @param {string} role */
+/** @param {Item[]} children @param {string} name @param {string} role @returns {boolean} */
 function repeatsName(children, name, role) {
   if (!name || !NAMED_BY_CONTENT.has(role)) return false;
   return children.every(child =>
-    typeof child === 'string' ? name.includes(child) : /^(img|generic)\b(?!.*\[clickable)/.test(child.head) && repeatsName(child.children, name, role));
+    typeof child === 'string'
+      ? name.includes(child)
+      : /^(img|generic)\b(?!.*\[clickable)/.test(child.head) && repeatsName(child.children, name, role),
+  );
 }
 
 /** @param {Element} element @param {string} role */
@@ -225,7 +277,7 @@ function stateMarks(element, role) {
 }
 
 /** @param {Element} element @param {string} role @param {boolean} textOnly */
-function valueOf(element, role, textOnly) {
+function shownValue(element, role, textOnly) {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
     if (['button', 'checkbox', 'radio', 'switch'].includes(role)) return '';

@@ -10,7 +10,9 @@ export function previewObjects(...objects) {
     const list = Array.isArray(value);
     if (depth > 1) return list ? `Array(${value.length})` : 'Object';
     const keys = Object.keys(value);
-    const parts = keys.slice(0, SHOWN).map(key => (list ? '' : `${key}: `) + show(Object.getOwnPropertyDescriptor(value, key)?.value, depth + 1));
+    const parts = keys
+      .slice(0, SHOWN)
+      .map(key => (list ? '' : `${key}: `) + show(Object.getOwnPropertyDescriptor(value, key)?.value, depth + 1));
     if (keys.length > SHOWN) parts.push('…');
     return list ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`;
   }

@@ -22,7 +22,9 @@ export function trackTimers(channel) {
   function wrap(name, intercept) {
     const original = scope[name];
     let active = true;
-    const wrapper = new Proxy(original, { apply: (target, self, args) => (active ? intercept(target, self, args) : apply(target, self, args)) });
+    const wrapper = new Proxy(original, {
+      apply: (target, self, args) => (active ? intercept(target, self, args) : apply(target, self, args)),
+    });
     scope[name] = wrapper;
     restorers.push(() => {
       active = false;
@@ -30,7 +32,7 @@ export function trackTimers(channel) {
     });
   }
 
-  /** @param {keyof REPEATS} start @param {string} cancel @param {number} longestMs */
+  /** @param {keyof typeof REPEATS} start @param {string} cancel @param {number} longestMs */
   function track(start, cancel, longestMs) {
     wrap(start, (original, self, [callback, ...rest]) => {
       const delay = Number(rest[0]) || 0;

@@ -32,7 +32,8 @@ export async function act(name, value) {
 export function strict(kind, object) {
   return new Proxy(object, {
     get(target, name, self) {
-      if (name in target || typeof name === 'symbol' || name === 'then' || name === 'toJSON') return Reflect.get(target, name, self);
+      if (name in target || typeof name === 'symbol' || name === 'then' || name === 'toJSON')
+        return Reflect.get(target, name, self);
       throw new Error(`${kind}.${name} is not supported by mcp-extension; docs/scripts.md lists what is`);
     },
   });

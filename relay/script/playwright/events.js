@@ -5,9 +5,20 @@ import { sleep } from './globals.js';
 /** @typedef {import('./channel.js').Options} Options */
 
 const POLL_MS = 30;
-const EVENTS = ['console', 'dialog', 'filechooser', 'framenavigated', 'pageerror', 'request', 'requestfailed', 'requestfinished', 'response'];
+const EVENTS = [
+  'console',
+  'dialog',
+  'filechooser',
+  'framenavigated',
+  'pageerror',
+  'request',
+  'requestfailed',
+  'requestfinished',
+  'response',
+];
 
-export const known = { url: 'about:blank', width: 0, height: 0, moves: -1, timeout: 30_000, /** @type {Options[]} */ frames: [], /** @type {Options | undefined} */ document: undefined };
+/** @type {{url: string, width: number, height: number, moves: number, timeout: number, frames: Options[], document?: Options}} */
+export const known = { url: 'about:blank', width: 0, height: 0, moves: -1, timeout: 30_000, frames: [] };
 /** @type {Map<string, Set<Function>>} */
 const listeners = new Map();
 /** The events told so far about each request that has not ended. @type {Map<number, Set<string>>} */
@@ -23,7 +34,8 @@ const emit = (event, value) => Promise.all([...(listeners.get(event) ?? [])].map
 
 /** @param {string} event @param {Function} listener */
 export function listen(event, listener) {
-  if (!EVENTS.includes(event)) throw new Error(`The event "${event}" is not supported by mcp-extension; these are: ${EVENTS.join(', ')}`);
+  if (!EVENTS.includes(event))
+    throw new Error(`The event "${event}" is not supported by mcp-extension; these are: ${EVENTS.join(', ')}`);
   listeners.set(event, (listeners.get(event) ?? new Set()).add(listener));
   if (!watching) watch().catch(fail);
 }
@@ -38,17 +50,30 @@ async function watch() {
 
 export async function poll() {
   const flag = seen.message < 0 || heard('console') || heard('pageerror');
-  const { about, moves, frames, dialog, choosing, requests, console } = await ask('poll', { flag, number: Math.min(seen.request + 1, ...openRequests.keys()) });
+  const { about, moves, frames, dialog, choosing, requests, console } = await ask('poll', {
+    flag,
+    number: Math.min(seen.request + 1, ...openRequests.keys()),
+  });
   const moved = known.moves >= 0 && moves !== known.moves;
   Object.assign(known, about, { moves, frames: frames ?? [] });
   for (const request of requests ?? []) tellOfRequest(request);
-  const [before, last] = [seen.message, Math.max(0, seen.message, ...(console ?? []).map((/** @type {Options} */ message) => message.Number))];
+  const [before, last] = [
+    seen.message,
+    Math.max(0, seen.message, ...(console ?? []).map((/** @type {Options} */ message) => message.Number)),
+  ];
   seen.message = last;
   for (const message of before < 0 ? [] : (console ?? [])) if (message.Number > before) tellOfMessage(message);
   if (moved) emit('framenavigated', { url: () => known.url }).catch(fail);
   const [newDialog, newChooser] = [dialog && !seen.dialog, choosing && !seen.choosing];
   Object.assign(seen, { dialog: Boolean(dialog), choosing });
-  if (newChooser) await emit('filechooser', strict('fileChooser', { setFiles: (/** @type {string | string[]} */ paths) => act('upload', { locator: 'html', flag: true, paths: [paths].flat() }) }));
+  if (newChooser)
+    await emit(
+      'filechooser',
+      strict('fileChooser', {
+        setFiles: (/** @type {string | string[]} */ paths) =>
+          act('upload', { locator: 'html', flag: true, paths: [paths].flat() }),
+      }),
+    );
   if (newDialog) await emit('dialog', dialogOf(dialog));
 }
 
@@ -59,7 +84,13 @@ function dialogOf({ Type, Message, Default }) {
     seen.dialog = false;
     return act('dialog', { flag, value });
   };
-  return strict('dialog', { type: () => Type, message: () => Message, defaultValue: () => Default, accept: answer.bind(null, true), dismiss: () => answer(false) });
+  return strict('dialog', {
+    type: () => Type,
+    message: () => Message,
+    defaultValue: () => Default,
+    accept: answer.bind(null, true),
+    dismiss: () => answer(false),
+  });
 }
 
 /** @param {Options} message */
@@ -86,17 +117,27 @@ function tellOfRequest(logged) {
 }
 
 /** @param {Options} logged */
-const requestOf = ({ URL, Method, Type, RequestHeaders, Failure }) => strict('request', {
-  url: () => URL, method: () => Method, resourceType: () => Type.toLowerCase(), headers: () => RequestHeaders ?? {},
-  failure: () => (Failure ? { errorText: Failure } : null),
-});
+const requestOf = ({ URL, Method, Type, RequestHeaders, Failure }) =>
+  strict('request', {
+    url: () => URL,
+    method: () => Method,
+    resourceType: () => Type.toLowerCase(),
+    headers: () => RequestHeaders ?? {},
+    failure: () => (Failure ? { errorText: Failure } : null),
+  });
 
 /** @param {Options} logged */
 function responseOf(logged) {
   const text = () => ask('body', { number: logged.Index });
   return strict('response', {
-    url: () => logged.URL, status: () => logged.Status, statusText: () => logged.StatusText, ok: () => logged.Status >= 200 && logged.Status < 300,
-    headers: () => logged.ResponseHeaders ?? {}, request: () => requestOf(logged), text, json: () => text().then(JSON.parse),
+    url: () => logged.URL,
+    status: () => logged.Status,
+    statusText: () => logged.StatusText,
+    ok: () => logged.Status >= 200 && logged.Status < 300,
+    headers: () => logged.ResponseHeaders ?? {},
+    request: () => requestOf(logged),
+    text,
+    json: () => text().then(JSON.parse),
   });
 }
 
@@ -106,7 +147,8 @@ export async function until(what, options, probe) {
   for (const start = Date.now(); ; await sleep(POLL_MS)) {
     const found = await probe();
     if (found) return found;
-    if (timeout && Date.now() - start > timeout) throw Object.assign(new Error(`Timeout ${timeout}ms exceeded while waiting for ${what}`), { name: 'TimeoutError' });
+    if (timeout && Date.now() - start > timeout)
+      throw Object.assign(new Error(`Timeout ${timeout}ms exceeded while waiting for ${what}`), { name: 'TimeoutError' });
   }
 }
 

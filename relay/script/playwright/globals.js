@@ -6,16 +6,18 @@ export const timers = new Map();
 let lastTimer = 0;
 
 /** @param {boolean} repeats */
-const timerFunction = repeats => (/** @type {Function} */ callback, ms = 0, /** @type {unknown[]} */ ...args) => {
-  const id = ++lastTimer;
-  timers.set(id, () => {
-    if (repeats) native.startTimer(id, Math.max(ms, 1));
-    else timers.delete(id);
-    callback(...args);
-  });
-  native.startTimer(id, ms);
-  return id;
-};
+const timerFunction =
+  repeats =>
+  (/** @type {Function} */ callback, ms = 0, /** @type {unknown[]} */ ...args) => {
+    const id = ++lastTimer;
+    timers.set(id, () => {
+      if (repeats) native.startTimer(id, Math.max(ms, 1));
+      else timers.delete(id);
+      callback(...args);
+    });
+    native.startTimer(id, ms);
+    return id;
+  };
 
 /** @param {number} ms @returns {Promise<void>} */
 export const sleep = ms => new Promise(resolve => timerFunction(false)(resolve, ms));
@@ -27,17 +29,30 @@ class SearchParams {
   /** @param {string | Record<string, string> | string[][]} [init] @param {() => void} [changed] */
   constructor(init = '', changed = () => {}) {
     /** @type {string[][]} */
-    this.pairs = typeof init === 'string'
-      ? init.replace(/^\?/, '').split('&').filter(Boolean).map(pair => [pair.replace(/=.*/s, ''), pair.replace(/^[^=]*=?/, '')].map(decodeQuery))
-      : Array.isArray(init) ? init : Object.entries(init);
+    this.pairs =
+      typeof init === 'string'
+        ? init
+            .replace(/^\?/, '')
+            .split('&')
+            .filter(Boolean)
+            .map(pair => [pair.replace(/=.*/s, ''), pair.replace(/^[^=]*=?/, '')].map(decodeQuery))
+        : Array.isArray(init)
+          ? init
+          : Object.entries(init);
     this.changed = changed;
   }
   /** @param {string} name */
-  getAll(name) { return this.pairs.filter(([key]) => key === name).map(([, value]) => value); }
+  getAll(name) {
+    return this.pairs.filter(([key]) => key === name).map(([, value]) => value);
+  }
   /** @param {string} name */
-  get(name) { return this.getAll(name)[0] ?? null; }
+  get(name) {
+    return this.getAll(name)[0] ?? null;
+  }
   /** @param {string} name */
-  has(name) { return this.getAll(name).length > 0; }
+  has(name) {
+    return this.getAll(name).length > 0;
+  }
   /** @param {string} name @param {unknown} value */
   append(name, value) {
     this.pairs.push([name, String(value)]);
@@ -55,9 +70,15 @@ class SearchParams {
     this.pairs.splice(at < 0 ? this.pairs.length : at, 0, [name, String(value)]);
     this.changed();
   }
-  entries() { return this.pairs[Symbol.iterator](); }
-  [Symbol.iterator]() { return this.entries(); }
-  toString() { return this.pairs.map(pair => pair.map(part => encodeURIComponent(part).replace(/%20/g, '+')).join('=')).join('&'); }
+  entries() {
+    return this.pairs[Symbol.iterator]();
+  }
+  [Symbol.iterator]() {
+    return this.entries();
+  }
+  toString() {
+    return this.pairs.map(pair => pair.map(part => encodeURIComponent(part).replace(/%20/g, '+')).join('=')).join('&');
+  }
 }
 
 export class Address {
@@ -76,15 +97,28 @@ export class Address {
       this.search = `?${this.searchParams}`.replace(/^\?$/, '');
     });
   }
-  get href() { return this.stem + this.search + this.hash; }
+  get href() {
+    return this.stem + this.search + this.hash;
+  }
   set href(_) {}
-  toString() { return this.href; }
-  toJSON() { return this.href; }
+  toString() {
+    return this.href;
+  }
+  toJSON() {
+    return this.href;
+  }
 }
 
 export function installGlobals() {
   /** @param {unknown[]} values */
-  const log = (...values) => post({ type: 'log', name: values.map(value => (typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value))).join(' ').slice(0, 1000) });
+  const log = (...values) =>
+    post({
+      type: 'log',
+      name: values
+        .map(value => (typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value)))
+        .join(' ')
+        .slice(0, 1000),
+    });
   /** @param {number} id */
   const clear = id => timers.delete(id);
   Object.assign(globalThis, {

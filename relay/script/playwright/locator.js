@@ -5,7 +5,17 @@ import { until } from './events.js';
 /** @typedef {import('./channel.js').Options} Options */
 
 const SOURCE = Symbol('source');
-export const FINDERS = ['locator', 'frameLocator', 'getByRole', 'getByText', 'getByLabel', 'getByPlaceholder', 'getByAltText', 'getByTitle', 'getByTestId'];
+export const FINDERS = [
+  'locator',
+  'frameLocator',
+  'getByRole',
+  'getByText',
+  'getByLabel',
+  'getByPlaceholder',
+  'getByAltText',
+  'getByTitle',
+  'getByTestId',
+];
 
 /** @param {any} value @returns {string} */
 function sourceOf(value) {
@@ -16,15 +26,28 @@ function sourceOf(value) {
 }
 
 /** Methods that each give a longer locator. @param {string} source @param {string[]} names @returns {Record<string, (...args: any[]) => any>} */
-export const extenders = (source, names) => Object.fromEntries(names.map(name =>
-  [name, (/** @type {unknown[]} */ ...args) => makeLocator(`${source}.${name}(${args.filter(arg => arg !== undefined).map(sourceOf)})`)]));
+export const extenders = (source, names) =>
+  Object.fromEntries(
+    names.map(name => [
+      name,
+      (/** @type {unknown[]} */ ...args) =>
+        makeLocator(`${source}.${name}(${args.filter(arg => arg !== undefined).map(sourceOf)})`),
+    ]),
+  );
 
 /** @param {string} locator @param {unknown} code @param {unknown} arg @param {Options} [more] */
 export const evaluateIn = (locator, code, arg, more) => ask('evaluate', { locator, text: String(code), arg, ...more });
 
 /** Stands in for the Buffer that Playwright returns. @param {string} locator @param {Options} [options] */
 export async function screenshotOf(locator, { path, type, fullPage, clip, timeout } = {}) {
-  const base64 = await ask('screenshot', { locator, path, clip, timeout, flag: fullPage, type: type ?? (/\.jpe?g$/i.test(path) ? 'jpeg' : 'png') });
+  const base64 = await ask('screenshot', {
+    locator,
+    path,
+    clip,
+    timeout,
+    flag: fullPage,
+    type: type ?? (/\.jpe?g$/i.test(path) ? 'jpeg' : 'png'),
+  });
   return { length: Math.floor(base64.replace(/=/g, '').length * 0.75), toString: () => base64 };
 }
 
@@ -69,7 +92,9 @@ export function makeLocator(locator) {
     async waitFor({ state = 'visible', timeout } = {}) {
       await until(`${locator} to be ${state}`, { timeout }, async () => {
         const now = await count();
-        return { attached: now.count, detached: !now.count, visible: now.visible, hidden: !now.visible }[/** @type {'visible'} */ (state)];
+        return { attached: now.count, detached: !now.count, visible: now.visible, hidden: !now.visible }[
+          /** @type {'visible'} */ (state)
+        ];
       });
     },
   };
@@ -85,9 +110,16 @@ export function makeLocator(locator) {
     getAttribute: (name, options) => read('(e, name) => e.getAttribute(name)', options, name),
     evaluate: (code, arg) => evaluateIn(locator, code, arg),
     evaluateAll: (code, arg) => evaluateIn(locator, code, arg, { flag: true }),
-    dispatchEvent: (type, init) => read('(e, [type, init]) => void e.dispatchEvent(new (/click|mouse/.test(type) ? MouseEvent : Event)(type, { bubbles: true, cancelable: true, composed: true, ...init }))', {}, [type, init]),
+    dispatchEvent: (type, init) =>
+      read(
+        '(e, [type, init]) => void e.dispatchEvent(new (/click|mouse/.test(type) ? MouseEvent : Event)(type, { bubbles: true, cancelable: true, composed: true, ...init }))',
+        {},
+        [type, init],
+      ),
     async selectOption(values, options) {
-      const wanted = [values ?? []].flat().map(value => (typeof value === 'string' ? value : (value.value ?? value.label ?? value.index)));
+      const wanted = [values ?? []]
+        .flat()
+        .map(value => (typeof value === 'string' ? value : (value.value ?? value.label ?? value.index)));
       return (await act('select', { timeout: options?.timeout, locator, options: wanted })).values;
     },
   };

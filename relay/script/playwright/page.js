@@ -11,7 +11,8 @@ import { addRoute, removeRoutes, urlMatcher } from './routes.js';
  */
 
 /** Locator methods that a page or frame also has, with a selector in front. */
-const SHORTHANDS = `check click dblclick dispatchEvent fill focus getAttribute hover innerHTML innerText inputValue isChecked isDisabled
+const SHORTHANDS =
+  `check click dblclick dispatchEvent fill focus getAttribute hover innerHTML innerText inputValue isChecked isDisabled
   isEditable isEnabled isHidden isVisible press selectOption setChecked setInputFiles textContent type uncheck`.split(/\s+/);
 
 /** What a page and a frame have in common. @param {string} source `page`, or a locator that ends in a frame @returns {Methods} */
@@ -23,17 +24,28 @@ function frameMethods(source) {
   const evaluate = (code, arg) => evaluateIn(source === 'page' ? '' : source, code, arg);
   return {
     ...finders,
-    ...Object.fromEntries(SHORTHANDS.map(name => [name, (/** @type {string} */ selector, /** @type {unknown[]} */ ...rest) => first(selector)[name](...rest)])),
+    ...Object.fromEntries(
+      SHORTHANDS.map(name => [
+        name,
+        (/** @type {string} */ selector, /** @type {unknown[]} */ ...rest) => first(selector)[name](...rest),
+      ]),
+    ),
     evaluate: (code, arg) => evaluate(code, arg).finally(poll),
     title: () => evaluate('document.title'),
-    content: () => evaluate('(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") + document.documentElement.outerHTML'),
+    content: () =>
+      evaluate(
+        '(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") + document.documentElement.outerHTML',
+      ),
     $: async selector => ((await first(selector).count()) ? first(selector) : null),
     $$: selector => finders.locator(selector).all(),
     $eval: (selector, code, arg) => first(selector).evaluate(code, arg),
     $$eval: (selector, code, arg) => finders.locator(selector).evaluateAll(code, arg),
     dragAndDrop: (from, to, options) => first(from).dragTo(first(to), options),
     waitForTimeout: ms => sleep(ms).then(poll),
-    waitForSelector: (selector, options) => first(selector).waitFor(options).then(() => (/hidden|detached/.test(options?.state) ? null : first(selector))),
+    waitForSelector: (selector, options) =>
+      first(selector)
+        .waitFor(options)
+        .then(() => (/hidden|detached/.test(options?.state) ? null : first(selector))),
     async waitForFunction(code, arg, options) {
       const value = await until('the function to return something truthy', options, () => evaluate(code, arg));
       return strict('handle', { jsonValue: async () => value });
@@ -61,16 +73,33 @@ const fits = (wanted, actual) => wanted === undefined || (wanted instanceof RegE
 const contextMethods = page => ({
   async cookies(urls) {
     const wanted = [urls ?? []].flat().map(url => new Address(url));
-    return ((await ask('cookies')) ?? []).filter((/** @type {Options} */ { domain, path }) => !wanted.length ||
-      wanted.some(({ hostname, pathname }) => (hostname === domain || (domain.startsWith('.') && `.${hostname}`.endsWith(domain))) && pathname.startsWith(path)));
+    return ((await ask('cookies')) ?? []).filter(
+      (/** @type {Options} */ { domain, path }) =>
+        !wanted.length ||
+        wanted.some(
+          ({ hostname, pathname }) =>
+            (hostname === domain || (domain.startsWith('.') && `.${hostname}`.endsWith(domain))) && pathname.startsWith(path),
+        ),
+    );
   },
-  addCookies: cookies => ask('addCookies', {
-    cookies: cookies.map((/** @type {Options} */ { url, ...cookie }) =>
-      url ? { domain: new Address(url).hostname, path: new Address(url).pathname.replace(/[^/]*$/, ''), secure: url.startsWith('https:'), ...cookie } : cookie),
-  }),
+  addCookies: cookies =>
+    ask('addCookies', {
+      cookies: cookies.map((/** @type {Options} */ { url, ...cookie }) =>
+        url
+          ? {
+              domain: new Address(url).hostname,
+              path: new Address(url).pathname.replace(/[^/]*$/, ''),
+              secure: url.startsWith('https:'),
+              ...cookie,
+            }
+          : cookie,
+      ),
+    }),
   async clearCookies({ name, domain, path } = {}) {
     const all = (await ask('cookies')) ?? [];
-    await ask('clearCookies', { cookies: all.filter((/** @type {Options} */ c) => fits(name, c.name) && fits(domain, c.domain) && fits(path, c.path)) });
+    await ask('clearCookies', {
+      cookies: all.filter((/** @type {Options} */ c) => fits(name, c.name) && fits(domain, c.domain) && fits(path, c.path)),
+    });
   },
   setOffline: flag => ask('offline', { flag }),
   route: addRoute,
@@ -102,7 +131,8 @@ const waits = {
   waitForLoadState: (text, options) => act('load', { text, timeout: options?.timeout ?? known.timeout }),
   waitForRequest: (pattern, options) => nextTraffic('request', pattern, options),
   waitForResponse: (pattern, options) => nextTraffic('response', pattern, options),
-  waitForEvent: (event, options) => nextEvent(event, (typeof options === 'function' ? options : options?.predicate) ?? (() => true), options),
+  waitForEvent: (event, options) =>
+    nextEvent(event, (typeof options === 'function' ? options : options?.predicate) ?? (() => true), options),
   waitForNavigation: options => nextEvent('framenavigated', () => true, options).then(() => known.document ?? null),
   async waitForURL(pattern, options) {
     const matches = await urlMatcher(pattern);
@@ -133,18 +163,26 @@ export function makePage() {
     setDefaultTimeout: timeout => void Object.assign(known, { timeout }),
     frames,
     mainFrame: () => frames()[0],
-    frame: wanted => frames().find(frame => fits(wanted.name ?? (wanted.url ? undefined : wanted), frame.name()) && fits(wanted.url, frame.url())) ?? null,
+    frame: wanted =>
+      frames().find(
+        frame => fits(wanted.name ?? (wanted.url ? undefined : wanted), frame.name()) && fits(wanted.url, frame.url()),
+      ) ?? null,
     route: addRoute,
     unroute: removeRoutes,
     unrouteAll: () => removeRoutes(),
     on: listen,
     off: unlisten,
     removeListener: unlisten,
-    once: (event, listener) => listen(event, function once(/** @type {unknown} */ value) {
-      unlisten(event, once);
-      return listener(value);
-    }),
-    context: () => strict('context', contextMethods(() => page)),
+    once: (event, listener) =>
+      listen(event, function once(/** @type {unknown} */ value) {
+        unlisten(event, once);
+        return listener(value);
+      }),
+    context: () =>
+      strict(
+        'context',
+        contextMethods(() => page),
+      ),
     isClosed: () => false,
   };
   const page = strict('page', { ...methods, keyboard: strict('keyboard', keyboard), mouse: strict('mouse', mouse) });

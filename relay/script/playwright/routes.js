@@ -31,30 +31,42 @@ export async function removeRoutes(pattern) {
 /** @param {Options} paused */
 export async function handleRequest({ url, method, type, headers, body }) {
   const request = strict('request', {
-    url: () => url, method: () => method, resourceType: () => type, headers: () => headers,
-    postData: () => body || null, postDataJSON: () => (body ? JSON.parse(body) : null),
+    url: () => url,
+    method: () => method,
+    resourceType: () => type,
+    headers: () => headers,
+    postData: () => body || null,
+    postDataJSON: () => (body ? JSON.parse(body) : null),
   });
   for (const route of routes) {
     if (!route.matches(url) || route.times-- <= 0) continue;
-    const verdict = await new Promise((resolve, reject) => Promise.resolve(route.handler(routeOf(request, resolve), request)).catch(reject));
+    const verdict = await new Promise((resolve, reject) =>
+      Promise.resolve(route.handler(routeOf(request, resolve), request)).catch(reject),
+    );
     if (verdict) return verdict;
   }
 }
 
 /** @param {unknown} request @param {(verdict?: Options) => void} decide */
-const routeOf = (request, decide) => strict('route', {
-  request: () => request,
-  abort: async () => decide({ abort: true }),
-  fallback: async () => decide(),
-  /** @param {Options} [options] */
-  async continue({ headers, method, postData, url } = {}) {
-    if (url) throw new Error('route.continue({ url }) is not supported by mcp-extension');
-    decide({ headers, method, text: typeof postData === 'object' ? JSON.stringify(postData) : postData });
-  },
-  /** @param {Options} [options] */
-  async fulfill({ status = 200, headers, contentType, body, json, path, response } = {}) {
-    if (path || response) throw new Error('route.fulfill({ path, response }) is not supported by mcp-extension; pass body or json');
-    const kind = contentType ?? (json === undefined ? undefined : 'application/json');
-    decide({ status, headers: { ...headers, ...(kind && { 'content-type': kind }) }, text: json === undefined ? body : JSON.stringify(json) });
-  },
-});
+const routeOf = (request, decide) =>
+  strict('route', {
+    request: () => request,
+    abort: async () => decide({ abort: true }),
+    fallback: async () => decide(),
+    /** @param {Options} [options] */
+    async continue({ headers, method, postData, url } = {}) {
+      if (url) throw new Error('route.continue({ url }) is not supported by mcp-extension');
+      decide({ headers, method, text: typeof postData === 'object' ? JSON.stringify(postData) : postData });
+    },
+    /** @param {Options} [options] */
+    async fulfill({ status = 200, headers, contentType, body, json, path, response } = {}) {
+      if (path || response)
+        throw new Error('route.fulfill({ path, response }) is not supported by mcp-extension; pass body or json');
+      const kind = contentType ?? (json === undefined ? undefined : 'application/json');
+      decide({
+        status,
+        headers: { ...headers, ...(kind && { 'content-type': kind }) },
+        text: json === undefined ? body : JSON.stringify(json),
+      });
+    },
+  });

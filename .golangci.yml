@@ -1,0 +1,40 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    [
+      bodyclose,
+      containedctx,
+      copyloopvar,
+      durationcheck,
+      errorlint,
+      gocritic,
+      misspell,
+      modernize,
+      nilerr,
+      revive,
+      unconvert,
+      unparam,
+    ]
+  settings:
+    staticcheck:
+      # Errors are sentences for agents and people, and some must start with a capital.
+      checks: [all, -ST1005, -QF1008]
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: context-as-argument
+        - name: indent-error-flow
+        - name: redefines-builtin-id
+        - name: var-naming
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Roots are deprecated in the newest protocol, but they are how clients name their workspace.
+      - { path: relay/server/, linters: [staticcheck], text: SA1019 }
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/mcpextension/mcp-extension]

@@ -1,0 +1,35 @@
+.PHONY: build demo test lint docs bench soak dist
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/mcp-extension ./cmd/mcp-extension
+
+demo: build
+	go run ./tests/demo bin/mcp-extension
+
+# The browser tests build their own binary, with the race detector.
+test: node_modules
+	node --test tests/extension/
+	go test -race -timeout 14m ./...
+
+lint: node_modules
+	golangci-lint run ./...
+	npx biome ci --error-on-warnings
+	npx tsc -p .
+
+# Rewrites the references that are generated from the code.
+docs:
+	go test ./tests/reference -update
+
+bench: build node_modules
+	npm ci --prefix tests/bench --no-audit --no-fund
+	node tests/bench/bench.js
+
+soak:
+	go test -tags soak -run Soak -count 1 -timeout 30m -v ./tests
+
+dist:
+	go run ./tests/dist
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch node_modules
