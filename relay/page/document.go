@@ -100,9 +100,13 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 	var identity struct {
 		URL    string `json:"url"`
 		Origin string `json:"origin"`
+		Width  int    `json:"width"`
 	}
 	if err = cmp.Or(gone(err), unpack(identified, &identity)); err != nil {
 		return nil, err
+	}
+	if identity.Width == 0 && f.parent == nil {
+		p.giveSize(ctx)
 	}
 	// A blank document inherits its maker's origin, which only the document itself can tell.
 	d.site = cmp.Or(browser.SiteOf(identity.URL), browser.SiteOf(identity.Origin), d.site)

@@ -20,7 +20,7 @@ type pending int
 
 const (
 	none      pending = iota
-	requested         // the page has asked; the browser may never take it up
+	requested         // one may come, but the browser is not fetching it
 	started           // the browser is fetching it
 )
 
@@ -42,7 +42,7 @@ type navigationEvent struct {
 
 func (n *navigation) request(e navigationEvent) {
 	if e.Disposition == "currentTab" && n.pending != started {
-		n.pending, n.since = requested, time.Now()
+		n.pending, n.loader, n.since = requested, "", time.Now()
 	}
 }
 
@@ -81,14 +81,15 @@ func (n *navigation) parse() {
 
 // fail ends a navigation that brought no document: a 204, a download, or one that was cancelled.
 func (n *navigation) fail(loader cdp.LoaderID) {
-	if n.pending == started && n.loader == loader {
+	if n.loader == loader {
 		n.pending = none
 	}
 }
 
+// stop does not end a navigation outright, because a page that Back restores commits after it.
 func (n *navigation) stop(navigationEvent) {
 	if n.loading = loaded; n.pending == started {
-		n.pending = none
+		n.pending = requested
 	}
 }
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -193,10 +194,13 @@ func (v *View) awaitNavigation(ctx context.Context, a *action) (bool, error) {
 	if locked(v.Page, func() bool { return n.since.Before(a.began) && n.moves == a.moves }) {
 		return false, nil
 	}
-	if errors.Is(v.until(ctx, handOff, func() bool { return n.pending != requested }), errTimeout) {
-		v.update(func() { n.withdraw(navigationEvent{}) })
+	var err error
+	for deadline := time.Now().Add(v.options.NavigationTimeout); err == nil && !locked(v.Page, n.readable); {
+		if errors.Is(v.until(ctx, handOff, func() bool { return n.pending != requested }), errTimeout) {
+			v.update(func() { n.withdraw(navigationEvent{}) })
+		}
+		err = cmp.Or(locked(v.Page, v.blocked), ctx.Err(), v.until(ctx, time.Until(deadline), func() bool { return n.readable() || n.pending == requested }))
 	}
-	err := v.until(ctx, v.options.NavigationTimeout, func() bool { return n.readable() || n.pending == requested })
 	if errors.Is(err, errTimeout) {
 		if locked(v.Page, func() bool { return n.pending == started }) {
 			return false, v.giveUpLoading()

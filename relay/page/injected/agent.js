@@ -39,7 +39,7 @@ const methods = {
   /** @param {string} space */
   identify(space) {
     adoptNumbering(space);
-    return { url: location.href, origin: self.origin };
+    return { url: location.href, origin: self.origin, width: innerWidth };
   },
   about: () => ({ url: location.href, title: document.title, width: innerWidth, height: innerHeight, ratio: devicePixelRatio }),
   snapshot,
@@ -55,7 +55,6 @@ const methods = {
   verdict,
   scrollPage,
   receiveChunk,
-  mask,
   unmask,
 
   /** @param {import('./locate.js').Step[]} steps @param {number} limit */
@@ -99,6 +98,7 @@ const methods = {
   aim: onElement(aim),
   aimThrough: onElement(aimThrough),
   guard: onElement(guard),
+  mask: onElement(frame => mask(/** @type {HTMLElement} */ (frame))),
   focus: onElement(focus),
   beginTyping: onElement(beginTyping),
   valueIn: onElement(valueIn),
