@@ -1,0 +1,84 @@
+package tests
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// listen starts a relay on a port, and returns its address.
+func (d *desktop) listen(flags ...string) string {
+	command := d.command(append(flags, "--port=0", "--host=127.0.0.1")...)
+	stderr := bufio.NewReader(must(command.StderrPipe()))
+	must(0, command.Start())
+	d.t.Cleanup(func() { command.Process.Signal(os.Interrupt); command.Wait() })
+	address := text{d.t, must(stderr.ReadString('\n'))}.find(`Listening on (\S+)`)
+	must(stderr.ReadString('\n'))
+	go io.Copy(os.Stderr, stderr)
+	return address
+}
+
+type bearer string
+
+func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(b))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func dial(t *testing.T, address, token string, noStream bool) agent {
+	r := &relay{}
+	must(0, r.connect("editor", &mcp.StreamableClientTransport{Endpoint: address + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, DisableStandaloneSSE: noStream}))
+	t.Cleanup(func() { r.session.Close() })
+	return agent{t, r}
+}
+
+func TestTheTypeScriptSDKOverEveryTransport(t *testing.T) {
+	d := bareDesktop(t, nil)
+	address := d.listen(launchFlags()...)
+	for _, server := range [][]string{{address + "/mcp"}, {address + "/sse"}, append([]string{binary}, launchFlags()...)} {
+		node(t, "sdk.js", append([]string{d.url + "/inbox", d.home}, server...)...).has("27 tools", "Hello Ada")
+	}
+}
+
+func TestHTTPGuards(t *testing.T) {
+	d := bareDesktop(t, nil)
+	address := d.listen("--token=sesame")
+	status := func(host, origin, token string) int {
+		request := must(http.NewRequest(http.MethodPost, address+"/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`)))
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Origin": {origin}}
+		request.Host = host
+		response, err := bearer(token).RoundTrip(request)
+		must(0, err)
+		defer response.Body.Close()
+		return response.StatusCode
+	}
+	if got := [4]int{status("", "", "sesame"), status("", "", "wrong"), status("", d.url, "sesame"), status("rebound.example", "", "sesame")}; got != [4]int{200, 401, 403, 403} {
+		t.Errorf("statuses: %v", got)
+	}
+	d.tryCLI("--port=0", "--host=0.0.0.0").refused().has("--token")
+}
+
+func TestHTTPSessions(t *testing.T) {
+	d := newDesktop(t, nil)
+	d.cli("grants", "add", "--client", "editor", d.url)
+	d.answer(dial(t, d.listen(), "", false), "snapshot", nil, "Deny").refused() // With no token, the grant does not count.
+
+	address := d.listen("--token=t", "--ping-timeout-ms=300")
+	one, two := dial(t, address, "t", true), dial(t, address, "t", false)
+	one.open(d.url + "/me")
+	two.call("wait_for", args{"time": 1}).lacks("/me") // Long enough for pings, which the first has no stream to get.
+	one.snapshot().has("/me")
+
+	address = d.listen("--token=t", "--shared-browser-context")
+	dial(t, address, "t", false).open(d.url + "/inbox?shared")
+	dial(t, address, "t", false).snapshot().has("?shared")
+
+	dial(t, d.listen("--token=t", "--session-timeout-ms=1500"), "t", true).open(d.url + "/inbox?abandoned")
+	eventually(t, "the abandoned session expiring", func() bool { return !d.await("/inbox?abandoned").Attached })
+}

@@ -1,0 +1,12 @@
+// Saves or loads a storage state with playwright-core.
+import { chromium } from 'playwright-core';
+
+const [executablePath, url, verb, path] = process.argv.slice(2);
+const browser = await chromium.launch({ executablePath });
+const page = await browser.newPage(verb === 'load' ? { storageState: path } : {});
+await page.goto(`${url}/me`);
+if (verb === 'save') {
+  await page.evaluate("document.cookie = 'from=playwright'; localStorage.theme = 'dark'");
+  await page.context().storageState({ path });
+} else console.log(await page.evaluate('document.body.innerText + localStorage.theme'));
+await browser.close();
