@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -101,17 +102,21 @@ func merge(flags *pflag.FlagSet) (*values, error) {
 
 var olderVariables = map[string]string{"secrets": "SECRETS_FILE", "cdp-header": "CDP_HEADERS"}
 
-func (v *values) fromEnvironment(s setting) error {
+// variables names a setting in the environment, after either prefix. A flag that starts with no- has its positive too.
+func (s setting) variables() []string {
 	own := strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
-	positive, negated := strings.CutPrefix(own, "NO_")
+	return slices.Compact([]string{own, cmp.Or(olderVariables[s.name], strings.TrimPrefix(own, "NO_"))})
+}
+
+func (v *values) fromEnvironment(s setting) error {
 	for _, prefix := range []string{"MCP_EXTENSION_", "PLAYWRIGHT_MCP_"} {
-		for _, name := range []string{own, positive, olderVariables[s.name]} {
+		for _, name := range s.variables() {
 			value := strings.TrimSpace(os.Getenv(prefix + name))
-			if name == "" || value == "" || v.flags.Changed(s.name) {
+			if value == "" || v.flags.Changed(s.name) {
 				continue
 			}
 			if on, err := strconv.ParseBool(strings.ToLower(value)); err == nil && s.fallback == false {
-				value = strconv.FormatBool(on != (negated && name == positive))
+				value = strconv.FormatBool(on == (strings.HasPrefix(s.name, "no-") == strings.HasPrefix(name, "NO_")))
 			}
 			if v.flags.Set(s.name, value) != nil {
 				return fmt.Errorf("%s must be %s", prefix+name, s.kind())
