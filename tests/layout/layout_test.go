@@ -1,0 +1,112 @@
+// Package layout holds the rules about which package may import which.
+package layout
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/mcpextension/mcp-extension"
+
+// rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
+var rows = [][]string{
+	{"."},
+	{"protocol"},
+	{"store"},
+	{"relay/browser", "relay/files", "relay/command"},
+	{"relay/discovery", "relay/consent", "relay/page"},
+	{"relay/bridge", "relay/direct", "relay/native"},
+	{"relay/install"},
+	{"relay/session"},
+	{"relay/script", "relay/launch"},
+	{"relay/tools"},
+	{"relay/server"},
+	{"relay/config"},
+	{"cmd/mcp-extension"},
+}
+
+func rowOf(pkg string) int {
+	return slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, pkg) })
+}
+
+// imports maps each package of the product to what it imports, on any system. The module's own go by their folders.
+func imports(t *testing.T) map[string][]string {
+	t.Helper()
+	root, graph := os.DirFS("../.."), map[string][]string{}
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (name == "tests" || name == "node_modules" || name != "." && entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("../..", name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		list := graph[path.Dir(name)]
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if folder, own := strings.CutPrefix(imported, module); own {
+				imported = path.Join(".", folder)
+			}
+			list = append(list, imported)
+		}
+		slices.Sort(list)
+		graph[path.Dir(name)] = slices.Compact(list)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return graph
+}
+
+func TestImportsComeFromEarlierRows(t *testing.T) {
+	graph := imports(t)
+	for _, pkg := range slices.Concat(rows...) {
+		if _, exists := graph[pkg]; !exists {
+			t.Errorf("%s is in the table, but is no package", pkg)
+		}
+	}
+	for pkg, list := range graph {
+		if rowOf(pkg) < 0 {
+			t.Errorf("%s has no row: decide where it stands in the architecture", pkg)
+			continue
+		}
+		for _, imported := range list {
+			if rowOf(imported) >= rowOf(pkg) {
+				t.Errorf("%s imports %s: a package must be readable and testable with only the rows before it", pkg, imported)
+			}
+		}
+	}
+}
+
+func TestOnlySomeMayImport(t *testing.T) {
+	graph := imports(t)
+	for _, rule := range []struct {
+		imported string
+		only     []string
+		reason   string
+	}{
+		{"relay/launch", []string{"relay/config", "cmd/mcp-extension"},
+			"nothing that serves a session may be able to start or quit a browser; only the wiring chooses to launch"},
+		{"go.etcd.io/bbolt", []string{"store"}, "a file that is held open anywhere else locks every other relay out"},
+		{"github.com/dop251/goja", []string{"relay/script"}, "an agent's script must run in the child process, where it can be stopped"},
+	} {
+		for pkg, list := range graph {
+			if slices.Contains(list, rule.imported) && !slices.Contains(rule.only, pkg) {
+				t.Errorf("%s imports %s: %s", pkg, rule.imported, rule.reason)
+			}
+		}
+	}
+}
