@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,8 +161,10 @@ func (a *arguments) numbers(names string) {
 	}
 }
 
+var decimal = regexp.MustCompile(`^-?\d*\.?\d+$`)
+
 func (a *arguments) nextIsNumber() bool {
-	return len(a.words) > 0 && !a.words[0].quoted && strings.Trim(a.words[0].text, "-.0123456789") == ""
+	return len(a.words) > 0 && !a.words[0].quoted && decimal.MatchString(a.words[0].text)
 }
 
 // count reads an optional positive number.
