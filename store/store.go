@@ -76,6 +76,7 @@ func (s *Store) transact(readOnly bool, run func(*bbolt.Tx) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
+			unlock(file)
 			_ = file.Close()
 			err = fmt.Errorf("%v", cause)
 		}
