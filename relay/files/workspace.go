@@ -52,7 +52,7 @@ func (w Workspace) Write(name string, content io.Reader) (string, error) {
 }
 
 func (w Workspace) resolve(name string) (string, error) {
-	named := name
+	named := filepath.Clean(name) // Else a ".." after a missing folder would hide a link from realPath.
 	if !filepath.IsAbs(named) {
 		named = filepath.Join(w.Roots[0], name)
 	}
