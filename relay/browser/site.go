@@ -25,7 +25,7 @@ func SiteOf(address string) string {
 	}
 	switch u.Scheme() {
 	case "http", "https":
-		return u.Protocol() + "//" + u.Host()
+		return u.Protocol() + "//" + strings.ReplaceAll(u.Host(), "*", "%2A") // As the browser does, and so that no site passes for a pattern.
 	case "file":
 		return FileSite
 	default:
@@ -34,7 +34,7 @@ func SiteOf(address string) string {
 }
 
 var (
-	bareHost = regexp.MustCompile(`^(localhost|[^\s/:?#@.]+(\.[^\s/:?#@.]+)+\.?|\[[0-9a-fA-F:]+\])(:\d+)?([/?#]|$)`)
+	bareHost = regexp.MustCompile(`^((?i:localhost)|[^\s/:?#@.]+(\.[^\s/:?#@.]+)+\.?|\[[0-9a-fA-F:]+\])(:\d+)?([/?#]|$)`)
 	hostPort = regexp.MustCompile(`^([\w-]+)(:\d+)([/?#]|$)`)
 )
 
