@@ -112,7 +112,7 @@ func (v *values) fromEnvironment(s setting) error {
 	for _, prefix := range []string{"MCP_EXTENSION_", "PLAYWRIGHT_MCP_"} {
 		for _, name := range s.variables() {
 			value := strings.TrimSpace(os.Getenv(prefix + name))
-			if value == "" || v.flags.Changed(s.name) {
+			if value == "" || v.flags.Changed(s.name) || v.flags.Changed("no-"+s.name) {
 				continue
 			}
 			if on, err := strconv.ParseBool(strings.ToLower(value)); err == nil && s.fallback == false {

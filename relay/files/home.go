@@ -2,11 +2,14 @@ package files
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -56,12 +59,17 @@ func ReadText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(DecodeText(file), MaxTextBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), MaxTextBytes+1))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return nil, fmt.Errorf("%s, line %d: the text is not UTF-8; save the file in that encoding", path, 1+bytes.Count(text, []byte("\n")))
+	}
 	if len(text) > MaxTextBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MB", path, MaxTextBytes>>20)
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+	return []byte(lineEnds.Replace(string(text))), err
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // DecodeText reads UTF-8, or what a byte order mark announces.
 func DecodeText(r io.Reader) io.Reader {
