@@ -38,6 +38,7 @@ func parseLimits(entries []string) ([]origin, error) {
 			return nil, fmt.Errorf("%q is not an origin; write https://example.com, example.com or http://localhost:*", entry)
 		}
 		o := split(pattern)
+		o.host = strings.TrimSuffix(o.host, ".")
 		if !hasScheme {
 			o.scheme = ""
 		}
@@ -58,6 +59,7 @@ func (l Limits) Permit(site string) bool {
 		return true
 	}
 	s := split(site)
+	s.host = strings.TrimSuffix(s.host, ".") // example.com. is the same server, and must not get past a block.
 	return l.permit(func(o origin) bool {
 		return (o.scheme == "" || o.scheme == s.scheme) && (o.port == "*" || o.port == s.port) && o.coversHost(s.host)
 	})
