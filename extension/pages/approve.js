@@ -16,7 +16,10 @@ const [heading, detail] = {
       ? `It will open ${question.site} there, logged in as you.`
       : 'It will be logged in as you there. Your other tabs stay private.',
   ],
-  site: [`wants to use ${question.site}`, 'It will be logged in as you there.'],
+  site: [
+    `wants to use ${question.site === 'null' ? 'a page of unknown origin' : question.site}`,
+    'It will be logged in as you there.',
+  ],
   clipboard: ['wants to read your clipboard', 'The clipboard holds something that the agent did not put there.'],
   help: ['needs your help', `“${question.message}” The agent sees nothing of the tab until you press Done.`],
 }[question.kind];

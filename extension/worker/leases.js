@@ -14,7 +14,7 @@ import { Refusal } from './protocol.js';
  * @property {boolean} [helping] The user has it until they press Done.
  * @property {boolean} [wasPrivate] The user had it since the last attach.
  * @property {boolean} [crashed]
- * @typedef {{client: string, tabId: number, lent: boolean}} Past
+ * @typedef {{client: string, tabId: number, lent: boolean, wasPrivate?: boolean}} Past
  */
 
 export class Leases {
@@ -58,7 +58,7 @@ export class Leases {
     return lease;
   }
 
-  /** @param {Session} session @param {number} tabId @param {{lent: boolean, opener?: number, id?: number}} how */
+  /** @param {Session} session @param {number} tabId @param {{lent: boolean, opener?: number, id?: number, wasPrivate?: boolean}} how */
   add(session, tabId, how) {
     if (this.byTabId.has(tabId)) throw new Refusal('not_leased', 'Another session is working in that tab.');
     this.#forgetPast(tabId);
@@ -71,14 +71,15 @@ export class Leases {
   /** Leases a tab again to the client that last held it, if it is free. @param {Session} session @param {number} id */
   resume(session, id) {
     const past = this.past.get(id);
-    return past?.client === session.client ? this.add(session, past.tabId, { id, lent: past.lent }) : undefined;
+    if (past?.client !== session.client) return undefined;
+    return this.add(session, past.tabId, { id, lent: past.lent, wasPrivate: past.wasPrivate });
   }
 
   /** @param {Lease} lease */
   release(lease) {
     const client = this.sessions.get(lease.session)?.client;
     if (this.byTabId.delete(lease.tabId) && client !== undefined)
-      this.past.set(lease.id, { client, tabId: lease.tabId, lent: lease.lent });
+      this.past.set(lease.id, { client, tabId: lease.tabId, lent: lease.lent, wasPrivate: lease.wasPrivate });
   }
 
   /** @param {number} tabId */

@@ -18,7 +18,7 @@ const commands = qualify({
     getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry printToPDF
     reload setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
   Runtime: `callFunctionOn disable discardConsoleEntries enable evaluate getProperties releaseObject
-    releaseObjectGroup runIfWaitingForDebugger terminateExecution`,
+    releaseObjectGroup runIfWaitingForDebugger`,
   Storage: 'getCookies',
   Target: 'setAutoAttach',
   WebMCP: 'enable invokeTool',

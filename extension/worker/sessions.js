@@ -26,6 +26,7 @@ export async function beginSession(relay, address, id, identity) {
 /** @param {Session} session */
 export async function endSession(session) {
   dismissQuestion(session);
+  if (session.paused) barClient(session);
   const releases = leases.of(session).map(releaseTab);
   leases.sessions.delete(session.id);
   await Promise.all([...releases, saveLeases()]);
@@ -77,6 +78,9 @@ function present(session, lease) {
 
 /** @param {Lease} lease */
 export async function releaseTab(lease) {
+  const session = leases.sessions.get(lease.session);
+  // Otherwise an agent could take a tab from the user by letting go of it and resuming.
+  if (session && (session.paused || lease.helping)) barClient(session);
   leases.release(lease);
   await Promise.all([detach(lease), unmark(lease), saveLeases()]);
 }
@@ -90,13 +94,18 @@ export function tabClosed(tabId) {
   saveLeases();
 }
 
-/** Stop holds until the user approves the client again, whatever grants it has. @param {Session} session */
+/** Keeps a client out until the user approves it again, whatever grants it has. @param {Session} session */
+function barClient({ client }) {
+  if (!lasting.stopped.includes(client)) lasting.stopped.push(client);
+  return saveLasting();
+}
+
+/** @param {Session} session */
 export async function stopSession(session) {
-  if (!lasting.stopped.includes(session.client)) lasting.stopped.push(session.client);
   Object.assign(session, { admitted: false, paused: false });
   emit(session.id, { method: 'stopped' });
   dismissQuestion(session);
-  await Promise.all([saveLasting(), saveLeases(), ...leases.of(session).map(releaseTab)]);
+  await Promise.all([barClient(session), saveLeases(), ...leases.of(session).map(releaseTab)]);
 }
 
 /** @param {Session} session @param {boolean} paused */

@@ -79,6 +79,9 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 	home := c.Home
 	venue := session.Venue{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
 	c.Session.Anonymous = c.HTTP.Enabled && c.HTTP.Token == ""
+	if c.Session.Anonymous && c.HTTP.Shared {
+		c.Warnings = append(c.Warnings, "with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
+	}
 	switch address := v.text("cdp-endpoint"); {
 	case address == "" && (v.given("cdp-header") || v.given("cdp-timeout")):
 		return errors.New("--cdp-header and --cdp-timeout need --cdp-endpoint")

@@ -2,9 +2,12 @@
 package consent
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
@@ -12,6 +15,7 @@ import (
 type Grants struct {
 	Once   []store.Grant // oldest first
 	Stored []store.Grant
+	Shared []store.Grant // of tabs shared from the popup; they count where no other grant does
 	Limits Limits
 }
 
@@ -22,8 +26,8 @@ func Applicable(stored []store.Grant, client, profile string) []store.Grant {
 	})
 }
 
-// For returns the grant that decides about a site. What the user said in this session beats what is
-// stored, and a narrower stored grant beats a wider one, so "Read only" is never outvoted.
+// For returns the grant that decides about a site: the user's latest word in this session, or else the
+// narrowest stored one. A wider grant never outvotes a narrower "Read only".
 func (g Grants) For(site string) (store.Grant, bool) {
 	if !g.Limits.Permit(site) {
 		return store.Grant{}, false
@@ -31,31 +35,44 @@ func (g Grants) For(site string) (store.Grant, bool) {
 	return g.decide(func(pattern string) bool { return covers(pattern, site) })
 }
 
-func (g Grants) decide(applies func(pattern string) bool) (best store.Grant, found bool) {
-	for _, grant := range slices.Backward(g.Once) {
-		if applies(grant.Site) {
-			return grant, true
-		}
+func (g Grants) decide(applies func(pattern string) bool) (store.Grant, bool) {
+	matching := func(grants []store.Grant) []store.Grant {
+		return slices.DeleteFunc(slices.Clone(grants), func(grant store.Grant) bool { return !applies(grant.Site) })
 	}
-	for _, grant := range g.Stored {
-		if applies(grant.Site) && (!found || breadth(grant) < breadth(best)) {
-			best, found = grant, true
-		}
+	once := matching(g.Once)
+	all := slices.Concat(once, matching(g.Stored))
+	if len(all) == 0 {
+		all = matching(g.Shared)
 	}
-	return best, found
+	if len(all) == 0 {
+		return store.Grant{}, false
+	}
+	narrowest := slices.MinFunc(all, func(a, b store.Grant) int {
+		return cmp.Or(breadth(a)-breadth(b), slices.Index(levels, a.Level)-slices.Index(levels, b.Level))
+	})
+	if len(once) == 0 || narrowest.Level == store.Read && breadth(narrowest) < breadth(once[len(once)-1]) {
+		return narrowest, true
+	}
+	return once[len(once)-1], true
 }
 
-func breadth(g store.Grant) (n int) {
+var levels = []store.Level{store.Read, store.Act}
+
+func breadth(g store.Grant) int {
 	switch {
 	case g.Site == AllSites:
-		n = 4
+		return 2
 	case strings.Contains(g.Site, "*"):
-		n = 2
+		return 1
+	default:
+		return 0
 	}
-	if g.Level != store.Read {
-		n++
-	}
-	return n
+}
+
+// OnlyRead reports whether there are grants and all of them are "Read only".
+func (g Grants) OnlyRead() bool {
+	all := slices.Concat(g.Once, g.Stored, g.Shared)
+	return len(all) > 0 && !slices.ContainsFunc(all, func(grant store.Grant) bool { return grant.Level == store.Act })
 }
 
 // Allows reports whether a site may be used at a level. A blank page belongs to no site and needs no grant.
@@ -64,17 +81,26 @@ func (g Grants) Allows(site string, level store.Level) bool {
 	return site == "" || found && (level == store.Read || grant.Level == store.Act)
 }
 
-// AllowsCookie reports whether the cookies of a domain may be read and changed. A leading dot marks
-// a cookie that every subdomain gets, so only a grant for all of those reaches it.
-func (g Grants) AllowsCookie(domain string) bool {
+// plainHost keeps out a domain such as bank.com/.example.com, which the browser would read as bank.com.
+var plainHost = regexp.MustCompile(`^([a-z0-9_.-]+|[0-9a-f:]+)$`)
+
+// AllowsCookie reports whether the cookies of a domain may be read and changed. A leading dot marks a cookie that
+// every subdomain gets, so it takes a grant for all of those, with none Read only. A secure one takes a grant for https.
+func (g Grants) AllowsCookie(domain string, secure bool) bool {
 	host, shared := strings.CutPrefix(strings.ToLower(domain), ".")
 	host = strings.Trim(host, "[]")
-	if !g.Limits.permit(func(o origin) bool { return o.coversHost(host) }) {
+	if !plainHost.MatchString(host) || !g.Limits.permit(func(o origin) bool { return o.coversHost(host) }) {
+		return false
+	}
+	if shared && slices.ContainsFunc(slices.Concat(g.Once, g.Stored), func(grant store.Grant) bool {
+		return grant.Level == store.Read && strings.HasSuffix("."+split(grant.Site).host, "."+host) && !g.Allows(grant.Site, store.Act)
+	}) {
 		return false
 	}
 	grant, found := g.decide(func(pattern string) bool {
 		o := split(pattern)
-		return pattern == AllSites || o.scheme != "" && o.coversHost(host) && (!shared || strings.HasPrefix(o.host, "*."))
+		reachesScheme := o.scheme == "https" || o.scheme == "http" && (!secure || browser.IsLoopback(host))
+		return pattern == AllSites || reachesScheme && o.coversHost(host) && (!shared || strings.HasPrefix(o.host, "*."))
 	})
 	return found && grant.Level == store.Act
 }

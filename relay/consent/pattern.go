@@ -3,6 +3,7 @@ package consent
 import (
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -63,15 +64,17 @@ func Widen(site string, scope protocol.Scope) string {
 	return strings.Replace(site, "://"+o.host, "://*."+domain, 1)
 }
 
+var leadingWildcard = regexp.MustCompile(`^(\w+://)?\*\.`)
+
 // ParsePattern reads a site as a person types it: example.com, https://*.example.com, * or clipboard.
 func ParsePattern(text string) (string, error) {
 	if text = strings.TrimSpace(text); text == AllSites || strings.EqualFold(text, Clipboard) {
 		return strings.ToLower(text), nil
 	}
-	plain := strings.Replace(text, "*.", "", 1)
+	plain := leadingWildcard.ReplaceAllString(text, "$1")
 	address, err := browser.ParseAddress(plain)
 	site := browser.SiteOf(address)
-	if err != nil || site == "" || strings.Contains(site, "*") {
+	if err != nil || site == "" || strings.Contains(site, "%2A") {
 		return "", fmt.Errorf("%q is not a site; write https://example.com, https://*.example.com, * or clipboard", text)
 	}
 	if plain != text {

@@ -13,12 +13,12 @@ import (
 
 // ReadClipboard implements browser.Browser.
 func (b *Browser) ReadClipboard(ctx context.Context) (string, error) {
-	return b.edit(ctx, "paste", `onpaste = event => text = event.clipboardData.getData('text/plain'); text = ''`)
+	return b.edit(ctx, "paste", `document.onpaste = event => text = event.clipboardData.getData('text/plain'); text = ''`)
 }
 
 // WriteClipboard implements browser.Browser.
 func (b *Browser) WriteClipboard(ctx context.Context, text string) error {
-	_, err := b.edit(ctx, "copy", `oncopy = event => (event.clipboardData.setData('text/plain', text), false); text = `+string(browser.Encode(text)))
+	_, err := b.edit(ctx, "copy", `document.oncopy = event => (event.clipboardData.setData('text/plain', text), false); text = `+string(browser.Encode(text)))
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,6 +22,7 @@ import (
 
 const (
 	handshakePatience = 3 * time.Second
+	hostPatience      = 700 * time.Millisecond
 	reinstall         = "Run `mcp-extension install`"
 )
 
@@ -64,7 +66,7 @@ func browserChecks(home string) []func(string) Check {
 	if pairing, _ := discovery.Paired(home); pairing != nil && len(discovery.Hosts(home)) == 0 {
 		return nil
 	}
-	return []func(string) Check{checkRegistration, checkExtension, checkHost, checkVersions}
+	return []func(string) Check{checkRegistration, checkHost, checkExtension, checkVersions}
 }
 
 func checkState(home string) Check {
@@ -94,14 +96,25 @@ func checkRegistration(home string) Check {
 		return Check{Name: name, Detail: "the native host is not registered with any browser for the state folder " + home,
 			Fix: reinstall + " (with --user-data-dir for a browser that uses its own folder), or `mcp-extension pair` if the browser is sandboxed or on another system"}
 	}
-	if info, err := os.Stat(hostPath(home)); err != nil || runtime.GOOS != "windows" && info.Mode()&0o100 == 0 {
-		return Check{Name: name, Detail: "the native host " + hostPath(home) + " is missing or cannot be run", Fix: reinstall}
-	}
 	names := make([]string, len(browsers))
 	for i, b := range browsers {
 		names[i] = b.Name
 	}
 	return good(name, "%s", strings.Join(names, ", "))
+}
+
+// checkHost starts the host itself if no browser has, to tell a broken host from a missing extension.
+func checkHost(home string) Check {
+	const name = "host running"
+	if running := len(discovery.Hosts(home)); running > 0 {
+		return good(name, "%d running", running)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), hostPatience)
+	defer cancel()
+	if err := exec.CommandContext(ctx, hostPath(home), "--version").Run(); err != nil && ctx.Err() == nil {
+		return Check{Name: name, Detail: "the native host cannot be run: " + err.Error(), Fix: reinstall}
+	}
+	return good(name, "it can be run, and no browser has started it yet")
 }
 
 // checkExtension tells a closed browser from a running one whose extension is silent, by the browser's own lock.
@@ -122,10 +135,6 @@ func checkExtension(home string) Check {
 		}
 	}
 	return Check{Name: name, Detail: "no browser with the extension is running", Fix: "Start your browser. The first time, " + load}
-}
-
-func checkHost(home string) Check {
-	return good("host running", "%d running", len(discovery.Hosts(home)))
 }
 
 func checkVersions(home string) Check {

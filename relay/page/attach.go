@@ -83,7 +83,8 @@ func (p *Page) setUp(ctx context.Context, session string) error {
 	if p.options.BlockServiceWorkers {
 		send(p, session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	}
-	if rules := p.host.Rules(); rules.Offline || rules.Intercept != nil {
+	rules := p.host.Rules()
+	if rules.Offline != nil || rules.Intercept != nil {
 		p.sendRules(session, rules)
 	}
 	p.sendEmulation(session)
@@ -97,6 +98,9 @@ func (p *Page) setUp(ctx context.Context, session string) error {
 		return err
 	}
 	p.update(func() { p.addFrames(session, result.FrameTree) })
+	if rules.Offline != nil { // Only now is the site known.
+		last = p.sendRules(session, rules)
+	}
 	send(p, session, log.Enable, cdp.Empty{}) // It replays old entries, which need the frames to be known.
 	_, err = last.waitForBrowser(ctx)
 	return err

@@ -92,12 +92,13 @@ func (p *Page) until(ctx context.Context, limit time.Duration, reached func() bo
 // reply is a CDP command under way.
 type reply[R any] struct {
 	page *Page
+	sent time.Time
 	call *browser.Call
 }
 
 // send starts a command without waiting for it, so that several can share one round trip.
 func send[P, R any](p *Page, target string, command cdp.Command[P, R], params P) reply[R] {
-	return reply[R]{p, p.tab.Send(target, command.Method, browser.Encode(params))}
+	return reply[R]{p, time.Now(), p.tab.Send(target, command.Method, browser.Encode(params))}
 }
 
 // wait is for commands that the page must be free to answer.
@@ -118,6 +119,8 @@ func (r reply[R]) waitUnless(ctx context.Context, limit time.Duration, interrupt
 	err = r.call.Wait(ctx, &result)
 	if errors.Is(err, protocol.CodeDetached) {
 		r.page.update(func() { r.page.attached = false })
+	} else if errors.Is(err, protocol.CodeNotLeased) {
+		err = ErrClosed
 	}
 	return result, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -59,14 +58,19 @@ func (v *View) screenshot(ctx context.Context, options ScreenshotOptions) (image
 		return nil, err
 	}
 	err = v.masked(ctx, func() error {
-		// About every other capture of a hidden tab hangs, unless a screencast keeps it drawing.
-		send(v.Page, "", cdppage.StartScreencast, cdppage.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})
-		defer send(v.Page, "", cdppage.StopScreencast, cdp.Empty{})
+		defer v.keepDrawing()()
 		result, err := send(v.Page, "", cdppage.CaptureScreenshot, params).waitUnless(ctx, 4*v.answerLimit(), v.blocked)
 		image = result.Data
 		return err
 	})
 	return image, err
+}
+
+// keepDrawing runs a tiny screencast. Without one the browser seldom draws a hidden tab: about every other
+// capture hangs, and input is routed by where its frames used to be.
+func (p *Page) keepDrawing() (stop func()) {
+	send(p, "", cdppage.StartScreencast, cdppage.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})
+	return func() { send(p, "", cdppage.StopScreencast, cdp.Empty{}) }
 }
 
 // frameShot works out the clip. CDP wants it in zoomed pixels, and multiplies the result by the screen's own ratio.
@@ -120,53 +124,4 @@ func (v *View) PDF(ctx context.Context) (pdf []byte, err error) {
 		})
 	})
 	return pdf, err
-}
-
-// masked runs a capture with the frames that may not be seen blanked out. It is thrown away
-// if the page lifted a mask meanwhile, or if anything with no grant came into the tab.
-func (v *View) masked(ctx context.Context, capture func() error) error {
-	top, err := v.top(ctx)
-	if err != nil {
-		return err
-	}
-	hidden := v.hiddenFrames()
-	holders := map[*document]bool{}
-	for f := range hidden {
-		var owner Element
-		if owner, err = v.owner(ctx, f); err != nil {
-			break
-		}
-		holders[owner.document] = true
-		if err = owner.do(ctx, "mask", nil); err != nil {
-			break
-		}
-	}
-	for d := range holders {
-		if err == nil {
-			err = errors.Join(d.call(ctx, "nextFrame", nil), d.call(ctx, "nextFrame", nil))
-		}
-	}
-	if err == nil {
-		err = capture()
-	}
-	intact := locked(v.Page, top.interruption) == nil && maps.Equal(hidden, v.hiddenFrames())
-	for d := range holders {
-		var held bool
-		intact = d.call(context.WithoutCancel(ctx), "unmask", &held) == nil && held && intact
-	}
-	if err == nil && !intact {
-		return notYet("the page kept changing its frames, so those with no grant could not be masked")
-	}
-	return err
-}
-
-// hiddenFrames returns the outermost frames that may not be seen.
-func (v *View) hiddenFrames() map[*frame]bool {
-	hidden := map[*frame]bool{}
-	for _, f := range v.allFrames() {
-		if f.parent != nil && v.shown(f.parent) && !v.shown(f) {
-			hidden[f] = true
-		}
-	}
-	return hidden
 }

@@ -29,6 +29,9 @@ func (v *View) aim(ctx context.Context, e Element, options *aimOptions) (spot, e
 		Scrolled  bool    `json:"scrolled"`
 		OverFrame bool    `json:"overFrame"`
 	}
+	if _, err := v.topForInput(ctx); err != nil {
+		return spot{}, err
+	}
 	if err := e.do(ctx, "aim", &found, options); err != nil {
 		return spot{}, err
 	}
@@ -59,19 +62,33 @@ func (v *View) approach(ctx context.Context, e Element, at spot, options *aimOpt
 	if len(v.sessions()) == 1 || at.overFrame {
 		return nil
 	}
-	var arrived bool
-	err := e.call(ctx, "expectPointer", nil)
-	if err == nil {
-		err = inputs{v.sendMove(at.Point, 0)}.wait(ctx)
+	arrived, err := v.pointAt(ctx, e, at.Point)
+	if err == nil && !arrived {
+		defer v.keepDrawing()()
 	}
-	if err == nil {
-		err = e.call(ctx, "sawPointer", &arrived)
+	for tries := 0; err == nil && !arrived && tries < routingFrames; tries++ {
+		if err = e.call(ctx, "nextFrame", nil); err == nil {
+			arrived, err = v.pointAt(ctx, e, at.Point)
+		}
 	}
 	if err == nil && !arrived {
 		options.Scroll++
 		return notYet("the pointer does not reach its frame")
 	}
 	return notSent(err)
+}
+
+// routingFrames is how many frames the browser gets to catch up with a scroll.
+const routingFrames = 8
+
+func (v *View) pointAt(ctx context.Context, e Element, at Point) (arrived bool, err error) {
+	if err = e.call(ctx, "expectPointer", nil); err == nil {
+		err = inputs{v.sendMove(at, 0)}.wait(ctx)
+	}
+	if err == nil {
+		err = e.call(ctx, "sawPointer", &arrived)
+	}
+	return arrived, err
 }
 
 // Click clicks an element once a person could.

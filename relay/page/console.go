@@ -119,7 +119,11 @@ func (p *Page) entryAdded(session string, e *log.EventEntryAdded) {
 			}
 		}
 	}
-	if m.site = opaqueSite; len(sites) == 1 {
+	// An error may quote where another site redirected to, which the page itself never learns.
+	telling := slices.ContainsFunc(p.network.requests, func(r *Request) bool {
+		return r.redirected && r.Site != r.from && (strings.HasPrefix(e.Entry.URL, r.Site) || strings.Contains(m.Text, r.Site))
+	})
+	if m.site = opaqueSite; len(sites) == 1 && !telling {
 		m.site = sites[0]
 	}
 	p.console.add(m)

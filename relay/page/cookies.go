@@ -31,7 +31,7 @@ type Cookie struct {
 func (v *View) Cookies(ctx context.Context) (cookies []Cookie, err error) {
 	result, err := send(v.Page, "", storage.GetCookies, storage.GetCookiesParams{}).waitForBrowser(ctx)
 	for _, c := range result.Cookies {
-		if !v.gate.AllowsCookie(c.Domain) {
+		if !v.gate.AllowsCookie(c.Domain, c.Secure) {
 			continue
 		}
 		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, string(c.SameSite), c.PartitionKey}
@@ -45,7 +45,7 @@ func (v *View) Cookies(ctx context.Context) (cookies []Cookie, err error) {
 
 // CheckCookie says why a cookie may not be set, if it may not.
 func (v *View) CheckCookie(c Cookie) error {
-	if !v.gate.AllowsCookie(c.Domain) {
+	if !v.gate.AllowsCookie(c.Domain, c.Secure) {
 		return fmt.Errorf("cookies for %q are not approved; go to that site first. A domain with a leading dot needs the grant for subdomains", c.Domain)
 	}
 	return nil
@@ -101,7 +101,7 @@ func (v *View) VisibleCookies(r Request, header string) string {
 	for i, pair := range pairs {
 		name, _, _ := strings.Cut(pair, "=")
 		domains := r.cookieDomains[name]
-		if len(domains) == 0 || slices.ContainsFunc(domains, func(domain string) bool { return !v.gate.AllowsCookie(domain) }) {
+		if len(domains) == 0 || slices.ContainsFunc(domains, func(domain string) bool { return !v.gate.AllowsCookie(domain, false) }) {
 			pairs[i] = "(hidden)"
 		}
 	}
@@ -113,7 +113,7 @@ var domainAttribute = regexp.MustCompile(`(?i);\s*domain\s*=\s*\.?([^;\s]+)`)
 // MaySeeSetCookie reports whether the gate allows the cookie that a response set.
 func (v *View) MaySeeSetCookie(r Request, header string) bool {
 	if match := domainAttribute.FindStringSubmatch(header); match != nil {
-		return v.gate.AllowsCookie("." + match[1])
+		return v.gate.AllowsCookie("."+match[1], false)
 	}
 	return v.gate.Allows(r.Site)
 }

@@ -101,6 +101,7 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 		URL    string `json:"url"`
 		Origin string `json:"origin"`
 		Width  int    `json:"width"`
+		Opened bool   `json:"opened"`
 	}
 	if err = cmp.Or(gone(err), unpack(identified, &identity)); err != nil {
 		return nil, err
@@ -110,6 +111,9 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 	}
 	// A blank document inherits its maker's origin, which only the document itself can tell.
 	d.site = cmp.Or(browser.SiteOf(identity.URL), browser.SiteOf(identity.Origin), d.site)
+	if d.site == "" && identity.Opened && !strings.HasPrefix(identity.URL, "data:") && locked(p, func() bool { return !p.steered }) {
+		d.site = opaqueSite // A sandboxed document opened it, and may have written it.
+	}
 	p.update(func() {
 		// Context ids repeat across processes, so after a navigation the script may have run anywhere.
 		if f.generation != generation {
@@ -156,11 +160,18 @@ func arguments(values ...any) []*runtime.CallArgument {
 	return args
 }
 
-// invoke starts a method of the agent.
+// invoke starts a method of the agent. Its arguments are plain values, or else one remote object.
 func (d *document) invoke(method string, args ...any) reply[runtime.CallFunctionOnResult] {
+	// They travel as one list, because cdproto drops an argument that is an empty string, list or map.
+	values := []any{append([]any{method}, args...)}
+	if len(args) == 1 {
+		if object, ok := args[0].(runtime.RemoteObjectID); ok {
+			values = []any{[]any{method}, object}
+		}
+	}
 	return send(d.page, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: d.agent, FunctionDeclaration: "function (...args) { return this.call(...args) }",
-		Arguments: arguments(append([]any{method}, args...)...), ReturnByValue: new(true), AwaitPromise: new(true),
+		ObjectID: d.agent, FunctionDeclaration: "function (list, ...objects) { return this.call(...list, ...objects) }",
+		Arguments: arguments(values...), ReturnByValue: new(true), AwaitPromise: new(true),
 	})
 }
 
@@ -291,10 +302,7 @@ func (d *document) child(ctx context.Context, handle int) (*frame, error) {
 		return nil, &obstacle{reason: "it is not a frame"}
 	}
 	if d.children[handle] = node.FrameID; locked(d.page, find) == nil {
-		// A page restored by Back does not announce its frames.
-		if tree, err := send(d.page, d.session, cdppage.GetFrameTree, cdp.Empty{}).wait(ctx); err == nil {
-			d.page.update(func() { d.page.addFrames(d.session, tree.FrameTree) })
-		}
+		_ = d.page.relistFrames(ctx, d.session) // If that fails, it has not loaded.
 	}
 	if f := locked(d.page, find); f != nil {
 		return f, nil
@@ -318,7 +326,7 @@ func (v *View) owner(ctx context.Context, f *frame) (Element, error) {
 		return Element{}, errNavigated
 	}
 	owner := Element{document: parent}
-	if err := parent.callOnNode(ctx, "handleFor", &owner.handle, found.BackendNodeID); err != nil {
+	if err := parent.callOnNode(ctx, "adoptFrame", &owner.handle, found.BackendNodeID); err != nil {
 		return Element{}, err
 	}
 	parent.children[owner.handle] = f.id

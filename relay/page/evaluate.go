@@ -28,6 +28,22 @@ type Script struct {
 	Quiet bool
 }
 
+// ErrNoResult means that code was started in the page, but something took over before it returned.
+var ErrNoResult = errors.New("it was started, but gave no result")
+
+// actForResult is act for input whose answer is wanted.
+func (v *View) actForResult(ctx context.Context, d *document, input func() error) error {
+	var interruption error
+	err := v.act(ctx, d, func() error {
+		interruption = input()
+		return interruption
+	})
+	if err == nil && interruption != nil {
+		return fmt.Errorf("%w: %s", ErrNoResult, interruption.Error())
+	}
+	return err
+}
+
 // maxHandles bounds the elements that one script can be given.
 const maxHandles = 5000
 
@@ -35,15 +51,17 @@ const maxHandles = 5000
 func (v *View) Evaluate(ctx context.Context, script Script) (result json.RawMessage, err error) {
 	run := func(d *document, handles []int) error {
 		evaluate := func() (err error) {
-			if result, err = v.evaluate(ctx, d, script, handles); errors.Is(err, errNavigated) {
-				v.note("The page was replaced before the script returned.")
-			}
+			result, err = v.evaluate(ctx, d, script, handles)
 			return err
 		}
-		if script.Quiet {
-			return evaluate()
+		if !script.Quiet {
+			return v.actForResult(ctx, d, evaluate)
 		}
-		return v.act(ctx, d, evaluate)
+		err := evaluate()
+		if errors.Is(err, errNavigated) { // It may have run, so it must not be tried again.
+			return fmt.Errorf("%w: %s", ErrNoResult, err.Error())
+		}
+		return err
 	}
 	inFrame := script.Target != nil && len(script.Target.Steps) > 0 && script.Target.Steps[len(script.Target.Steps)-1].Kind == "frame"
 	if script.Target != nil && !script.All && !inFrame {
@@ -124,7 +142,7 @@ func (v *View) evaluate(ctx context.Context, d *document, script Script, handles
 	return json.RawMessage(result.JSON), nil
 }
 
-// awaitScript lets a promise take as long as a navigation may, but ends a script that hogs the page.
+// awaitScript lets a promise take as long as a navigation may, but gives up on a script that hogs the page.
 func (v *View) awaitScript(ctx context.Context, d *document, sent reply[runtime.CallFunctionOnResult]) (runtime.CallFunctionOnResult, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, v.options.NavigationTimeout,
 		fmt.Errorf("the script's promise did not settle within %d ms", v.options.NavigationTimeout.Milliseconds()))
@@ -141,7 +159,10 @@ func (v *View) awaitScript(ctx context.Context, d *document, sent reply[runtime.
 			return answer, d.failed(err)
 		}
 		if errors.Is(v.ping(ctx, d.session, v.answerLimit()-slice), errStuck) && locked(v.Page, d.interruption) == nil {
-			send(v.Page, d.session, runtime.TerminateExecution, cdp.Empty{})
+			// Browsers do not let an extension do this.
+			if _, err := send(v.Page, d.session, runtime.TerminateExecution, cdp.Empty{}).wait(ctx); err != nil {
+				return answer, errStuck
+			}
 			return answer, fmt.Errorf("the script kept the page busy for over %d ms and was stopped", v.answerLimit().Milliseconds())
 		}
 	}

@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -39,14 +41,14 @@ func (v *View) Fill(ctx context.Context, target *Target, text string, options Fi
 			if err := v.awaitFocusIn(ctx, e.document); err != nil {
 				return notSent(err)
 			}
-			if err := v.enter(ctx, e, field, text, options); err != nil {
+			if err := v.enter(ctx, e, field, text, options); err != nil && (!options.Submit || !v.tookOver(err)) {
 				return err
 			}
 			if err := v.readBack(ctx, e, target, field, text, options); err != nil || !options.Submit {
 				return err
 			}
-			if _, err := v.Focused(ctx); err != nil {
-				return fmt.Errorf("the text went in, but Enter was not pressed: %s", err.Error())
+			if _, err := v.Focused(ctx); err != nil || locked(v.Page, e.interruption) != nil {
+				return fmt.Errorf("the text went in, but Enter was not pressed: %s", cmp.Or(err, errNavigated).Error())
 			}
 			return v.sendChord(Chord{keys["enter"]}).wait(ctx)
 		})
@@ -142,8 +144,15 @@ type Selected struct {
 func (v *View) Select(ctx context.Context, target *Target, options []any) (Selected, error) {
 	var selected *Selected
 	err := v.withElement(ctx, "select in", target, func(e Element) error {
-		return v.act(ctx, e.document, func() error { return e.do(ctx, "selectOptions", &selected, options) })
+		return v.actForResult(ctx, e.document, func() error { return e.do(ctx, "selectOptions", &selected, options) })
 	})
+	labels := make([]string, len(options))
+	for i, option := range options {
+		labels[i] = fmt.Sprint(option)
+	}
+	if errors.Is(err, ErrNoResult) { // The change opened a dialog or another page, which only a native list can do so soon.
+		return Selected{Values: labels, Changed: true, Native: true}, nil
+	}
 	if err != nil {
 		return Selected{}, err
 	}
@@ -151,18 +160,12 @@ func (v *View) Select(ctx context.Context, target *Target, options []any) (Selec
 		selected.Native = true
 		return *selected, nil
 	}
-	result := Selected{Changed: true}
-	if locked(v.Page, v.blocked) != nil { // The change opened a dialog.
-		return result, nil
-	}
-	for _, option := range options {
-		label := fmt.Sprint(option)
+	for _, label := range labels {
 		if err := v.selectDrawn(ctx, target, label); err != nil {
-			return result, err
+			return Selected{}, err
 		}
-		result.Values = append(result.Values, label)
 	}
-	return result, nil
+	return Selected{Values: labels, Changed: true}, nil
 }
 
 func (v *View) selectDrawn(ctx context.Context, list *Target, label string) error {

@@ -18,6 +18,7 @@ const opaqueSite = "null"
 type frame struct {
 	id         cdp.FrameID
 	parent     *frame
+	parentID   cdp.FrameID
 	session    string
 	name       string
 	site       string // the site that served or made the present document
@@ -31,9 +32,14 @@ func (p *Page) frame(id, parent cdp.FrameID, session string) *frame {
 	if f == nil {
 		f = &frame{id: id, session: session}
 		p.frames[id] = f
+		for _, early := range p.frames { // Another process may have told of its frame first.
+			if early.parent == nil && early.parentID == id {
+				early.parent = f
+			}
+		}
 	}
 	if f.parent == nil && parent != "" {
-		f.parent = p.frames[parent]
+		f.parentID, f.parent = parent, p.frames[parent]
 	}
 	return f
 }
@@ -84,7 +90,7 @@ func (p *Page) frameNavigated(session string, e *cdppage.EventFrameNavigated) {
 	f.show(session, e.Frame)
 	f.navigation.commit(restored)
 	if session == "" && e.Frame.ParentID == "" {
-		p.main, p.chooser = f, nil
+		p.main, p.chooser, p.restored = f, nil, restored
 		p.console.pageStart = p.console.total
 		p.network.newPage(e.Frame.LoaderID)
 	}
@@ -141,6 +147,16 @@ func (p *Page) dropTarget(session string) {
 func (p *Page) siteOf(id cdp.FrameID) string {
 	if f := p.frames[id]; f != nil {
 		return f.site
+	}
+	return opaqueSite
+}
+
+// siteOfTarget returns the site of a CDP session's outermost frame.
+func (p *Page) siteOfTarget(session string) string {
+	for _, f := range p.frames {
+		if f.session == session && (f.parent == nil || f.parent.session != session) {
+			return f.site
+		}
 	}
 	return opaqueSite
 }

@@ -14,7 +14,8 @@ import (
 
 // Rules are a session's changes to the network.
 type Rules struct {
-	Offline bool
+	// Offline, if set, says whether the frames of a site are cut off.
+	Offline func(site string) bool
 	// Intercept, if set, decides about each request. It runs on a goroutine of its own.
 	Intercept func(Paused) Verdict
 }
@@ -55,11 +56,12 @@ func (p *Page) ApplyRules(ctx context.Context) error {
 
 func (p *Page) sendRules(session string, rules Rules) reply[cdp.Empty] {
 	conditions := []*network.Conditions{}
-	if rules.Offline {
+	offline := rules.Offline != nil && rules.Offline(locked(p, func() string { return p.siteOfTarget(session) }))
+	if offline {
 		conditions = append(conditions, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	send(p, session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
-	send(p, session, network.OverrideNetworkState, network.OverrideNetworkStateParams{Offline: rules.Offline, DownloadThroughput: -1, UploadThroughput: -1})
+	send(p, session, network.OverrideNetworkState, network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1})
 	if rules.Intercept == nil {
 		return send(p, session, fetch.Disable, cdp.Empty{})
 	}

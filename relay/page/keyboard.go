@@ -25,7 +25,7 @@ type Focused struct {
 
 // focused follows the focus down through frames, each of which the gate must allow.
 func (v *View) focused(ctx context.Context) (Focused, error) {
-	d, err := v.top(ctx)
+	d, err := v.topForInput(ctx)
 	for err == nil {
 		focus := Focused{in: d}
 		if err = d.call(ctx, "focused", &focus); err != nil || focus.Frame == 0 {
@@ -38,7 +38,7 @@ func (v *View) focused(ctx context.Context) (Focused, error) {
 
 // Focused describes the element that has the focus, or fails if that is in a frame with no grant. It never asks.
 func (v *View) Focused(ctx context.Context) (Focused, error) {
-	return (&View{Page: v.Page, gate: silent{v.gate}}).focused(ctx)
+	return v.unasking().focused(ctx)
 }
 
 func (v *View) sendKey(down bool, k key) reply[cdp.Empty] {
@@ -93,6 +93,23 @@ func (v *View) actOnFocus(ctx context.Context, input func(Focused) error) error 
 // Press presses and releases a chord.
 func (v *View) Press(ctx context.Context, chord Chord) error {
 	return v.actOnFocus(ctx, func(Focused) error { return v.sendChord(chord).wait(ctx) })
+}
+
+// Copying runs press, and returns the text that it made the focused document copy or cut, if any.
+func (v *View) Copying(ctx context.Context, press func() error) (text string, err error) {
+	var focus Focused
+	err = v.retry(ctx, v.timeout, func() (err error) {
+		if focus, err = v.focused(ctx); err != nil {
+			return err
+		}
+		return focus.in.call(ctx, "watchCopy", nil)
+	})
+	if err != nil {
+		return "", err
+	}
+	err = press()
+	_ = focus.in.call(ctx, "takeCopied", &text) // A document that is gone cannot vouch for the clipboard.
+	return text, err
 }
 
 // HoldKey presses a key and leaves it down, or releases it.

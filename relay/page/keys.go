@@ -117,6 +117,10 @@ func ParseChord(text string) (chord Chord, err error) {
 		if err != nil {
 			return nil, err
 		}
+		// Any other key might move the focus, and the rest would go to a frame that nobody checked.
+		if len(chord) > 0 && chord[len(chord)-1].modifier == 0 {
+			return nil, fmt.Errorf("only modifiers may come before a key, as in Control+Shift+k; press the keys of %.40q one by one", text)
+		}
 		chord = append(chord, k)
 	}
 	return chord, nil

@@ -17,6 +17,7 @@ type Dialog struct {
 	Message string
 	Default string
 	Site    string
+	Number  int // counts from 1 in each tab
 
 	interrupted []*document // those that the action which opened it was watching
 }
@@ -28,7 +29,12 @@ type chooser struct {
 
 func (p *Page) dialogOpened(_ string, e *cdppage.EventJavascriptDialogOpening) {
 	site := cmp.Or(browser.SiteOf(e.URL), p.siteOf(e.FrameID))
-	p.dialog = &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, Site: site}
+	// Only a blank document itself can tell who made it, and now it cannot be asked.
+	if site == "" && !p.steered && p.main.document == nil {
+		site = opaqueSite
+	}
+	p.dialogs++
+	p.dialog = &Dialog{Number: p.dialogs, Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, Site: site}
 }
 
 func (p *Page) chooserOpened(_ string, e *cdppage.EventFileChooserOpened) {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,11 @@ import (
 	"github.com/mcpextension/mcp-extension/protocol"
 )
 
-const dragSteps = 8
+const (
+	dragSteps = 8
+	// dragRest is a person's pause before letting go. Some libraries look at the pointer only on a timer.
+	dragRest = 120 * time.Millisecond
+)
 
 var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
 
@@ -52,7 +57,8 @@ func (sent inputs) wait(ctx context.Context) error {
 		if event.page.closesSoon(ctx) {
 			return ErrClosed
 		}
-		if errors.Is(err, protocol.CodeDetached) {
+		// Nor is one that leads to a PDF or another program, which takes the debugger away.
+		if p := event.page; errors.Is(err, protocol.CodeDetached) && !locked(p, func() bool { return p.main.navigation.since.After(event.sent) }) {
 			return ErrOutcomeUnknown
 		}
 	}
@@ -134,16 +140,32 @@ func (v *View) clickAt(ctx context.Context, at Point, options ClickOptions) erro
 	for count := 1; count <= max(options.Count, 1); count++ {
 		sent = append(sent, v.sendButton(true, buttonOr(options.Button), count, modifiers))
 		if options.Delay > 0 {
-			_ = Sleep(ctx, options.Delay) // The button is released even if the call is cancelled.
+			if err := v.holdDown(ctx, at, options.Delay); err != nil {
+				return err
+			}
 		}
 		sent = append(sent, v.sendButton(false, buttonOr(options.Button), count, modifiers))
 	}
 	return sent.wait(ctx)
 }
 
+// holdDown waits between a press and its release, and checks that the gate allows what is under the pointer by then.
+func (v *View) holdDown(ctx context.Context, at Point, delay time.Duration) error {
+	_ = Sleep(ctx, delay) // The button is released even if the call is cancelled.
+	_, err := v.unasking().documentAt(context.WithoutCancel(ctx), at)
+	if err == nil {
+		return nil
+	}
+	v.update(func() { v.mouse.button = "" })
+	if v.tookOver(err) {
+		return err
+	}
+	return fmt.Errorf("the click stopped between press and release: %s", err.Error()) // Not wrapped: it must not be tried again.
+}
+
 // documentAt returns the document that input at a point would reach, once the gate allows every frame on the way.
 func (v *View) documentAt(ctx context.Context, at Point) (*document, error) {
-	d, err := v.top(ctx)
+	d, err := v.topForInput(ctx)
 	for err == nil {
 		var hit struct {
 			Frame int   `json:"frame"`
@@ -184,27 +206,16 @@ func (v *View) MoveMouse(ctx context.Context, to Point, steps int) error {
 // glide moves a step at a time, so that a drag can start on the way. Steps over frames with no grant are left out.
 func (v *View) glide(ctx context.Context, to Point, steps int) error {
 	from := v.pointer()
-	passing := &View{Page: v.Page, gate: silent{v.gate}, timeout: v.timeout}
 	steps = max(steps, 1)
 	for step := 1; step <= steps; step++ {
 		part := float64(step) / float64(steps)
 		at := Point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}
-		if _, err := passing.documentAt(ctx, at); err != nil && step < steps {
+		if _, err := v.unasking().documentAt(ctx, at); err != nil && step < steps {
 			continue
 		}
 		if err := (inputs{v.sendMove(at, 0)}).wait(ctx); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// silent is a gate that refuses instead of asking.
-type silent struct{ Gate }
-
-func (g silent) Require(_ context.Context, site string) error {
-	if !g.Allows(site) {
-		return &WithheldError{site}
 	}
 	return nil
 }
@@ -260,7 +271,7 @@ func (v *View) dragFrom(ctx context.Context, from Point, destination func() (Poi
 	}
 	to, err := destination()
 	if err == nil {
-		err = v.glide(ctx, to, dragSteps)
+		err = cmp.Or(v.glide(ctx, to, dragSteps), Sleep(ctx, dragRest))
 	}
 	if err == nil {
 		return v.release(ctx, "left")
@@ -272,9 +283,21 @@ func (v *View) dragFrom(ctx context.Context, from Point, destination func() (Poi
 	return fmt.Errorf("the drag began but was not finished: %s", err.Error()) // Not wrapped: it must not be tried again.
 }
 
+// cdproto's parameters leave out a delta of zero, which the browser requires.
+type wheelParams struct {
+	Type string `json:"type"`
+	Point
+	DeltaX    float64 `json:"deltaX"`
+	DeltaY    float64 `json:"deltaY"`
+	Modifiers int64   `json:"modifiers"`
+}
+
+var dispatchWheel = cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+
 // Wheel turns the mouse wheel where the pointer is.
 func (v *View) Wheel(ctx context.Context, by Point) error {
 	return v.actAt(ctx, v.pointer(), func() error {
-		return inputs{v.sendMouse(input.DispatchMouseEventParams{Type: "mouseWheel", DeltaX: by.X, DeltaY: by.Y})}.wait(ctx)
+		event := locked(v.Page, func() wheelParams { return wheelParams{"mouseWheel", v.mouse.at, by.X, by.Y, v.modifiers} })
+		return inputs{send(v.Page, "", dispatchWheel, event)}.wait(ctx)
 	})
 }

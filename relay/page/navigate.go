@@ -15,7 +15,7 @@ import (
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
-// stuckAfter is how long a page that is being left may take to answer before its script is ended.
+// stuckAfter is how long a page that is being left may take to answer before it counts as stuck.
 const stuckAfter = time.Second
 
 // Navigate loads a URL whose site the caller has cleared with the gate.
@@ -30,23 +30,26 @@ func (v *View) Navigate(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	return v.leave(ctx, func() error {
-		result, err := send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: url}).waitUnless(ctx, v.options.NavigationTimeout, v.blocked)
-		switch {
-		case errors.Is(err, errStuck):
-			return v.giveUpLoading()
-		case err != nil:
-			return err
-		case result.IsDownload:
-			v.update(func() { v.network.downloadHint = true })
-		case result.ErrorText == "net::ERR_ABORTED":
-			return errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
-		case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
-			_ = v.until(ctx, handOff, v.main.navigation.readable) // The error page.
-			return fmt.Errorf("%s could not be loaded (%s); check the address and the connection", browser.SiteOf(url), result.ErrorText)
-		}
-		return nil
-	})
+	v.update(func() { v.steered = true })
+	return v.leave(ctx, url, func() error { return v.load(ctx, url) })
+}
+
+func (v *View) load(ctx context.Context, url string) error {
+	result, err := send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: url}).waitUnless(ctx, v.options.NavigationTimeout, v.blocked)
+	switch {
+	case errors.Is(err, errStuck):
+		return v.giveUpLoading()
+	case err != nil:
+		return err
+	case result.IsDownload:
+		v.update(func() { v.network.downloadHint = true })
+	case result.ErrorText == "net::ERR_ABORTED":
+		return errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
+	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+		_ = v.until(ctx, handOff, v.main.navigation.readable) // The error page.
+		return fmt.Errorf("%s could not be loaded (%s); check the address and the connection", browser.SiteOf(url), result.ErrorText)
+	}
+	return nil
 }
 
 // Traverse goes back (-1) or forward (1) in the tab's history. approve is asked about the site there first.
@@ -69,7 +72,7 @@ func (v *View) Traverse(ctx context.Context, delta int, approve func(site string
 	if err := approve(browser.SiteOf(entry.URL)); err != nil {
 		return err
 	}
-	return v.leave(ctx, func() error {
+	return v.leave(ctx, entry.URL, func() error {
 		return v.startLoad(ctx, send(v.Page, "", cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}))
 	})
 }
@@ -79,7 +82,13 @@ func (v *View) Reload(ctx context.Context) error {
 	if err := cmp.Or(v.Attach(ctx), v.gate.Require(ctx, v.Site())); err != nil {
 		return err
 	}
-	return v.leave(ctx, func() error { return v.startLoad(ctx, send(v.Page, "", cdppage.Reload, cdppage.ReloadParams{})) })
+	history, err := send(v.Page, "", cdppage.GetNavigationHistory, cdp.Empty{}).waitForBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	return v.leave(ctx, history.Entries[history.CurrentIndex].URL, func() error {
+		return v.startLoad(ctx, send(v.Page, "", cdppage.Reload, cdppage.ReloadParams{}))
+	})
 }
 
 // startLoad waits for the first sign of a load whose command returns before it.
@@ -92,9 +101,11 @@ func (v *View) startLoad(ctx context.Context, command reply[cdp.Empty]) error {
 	return err
 }
 
-// leave runs a navigation and waits for the new page.
-func (v *View) leave(ctx context.Context, navigate func() error) error {
-	v.clearWay(ctx)
+// leave runs a navigation to url and waits for the new page.
+func (v *View) leave(ctx context.Context, url string, navigate func() error) error {
+	if escaped := v.clearWay(ctx); escaped { // The history's own entries belong to the stuck process.
+		navigate = func() error { return v.load(ctx, url) }
+	}
 	a := v.begin()
 	defer v.end(a)
 	if err := navigate(); err != nil && !errors.Is(err, ErrDialog) {
@@ -108,8 +119,9 @@ func (v *View) leave(ctx context.Context, navigate func() error) error {
 	return v.settle(ctx, a)
 }
 
-// clearWay saves the old page's console, and frees a page that a dialog or an endless loop holds.
-func (v *View) clearWay(ctx context.Context) {
+// clearWay saves the old page's console, and gets past a dialog. From a page in an endless loop it escapes
+// to a blank one, because the next page of the same site would load in the same stuck process.
+func (v *View) clearWay(ctx context.Context) (escaped bool) {
 	var dialog, loading bool
 	v.update(func() { dialog, loading, v.chooser = v.dialog != nil, v.main.navigation.pending == started, nil })
 	if dialog {
@@ -117,14 +129,15 @@ func (v *View) clearWay(ctx context.Context) {
 		v.update(func() { v.dialog = nil })
 	}
 	if loading {
-		return
+		return false
 	}
-	if err := v.ping(ctx, "", stuckAfter); errors.Is(err, errStuck) {
-		send(v.Page, "", runtime.TerminateExecution, cdp.Empty{})
-		_ = v.ping(ctx, "", stuckAfter)
-		return
+	if !errors.Is(v.ping(ctx, "", stuckAfter), errStuck) {
+		v.collectConsole(ctx, "")
+		return false
 	}
-	v.collectConsole(ctx, "")
+	moves := v.Moves()
+	send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"})
+	return v.WaitForNavigation(ctx, moves, v.answerLimit()+stuckAfter) == nil
 }
 
 // ping fails with errStuck if the page's thread is not free within limit.

@@ -6,13 +6,13 @@ package page
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
+	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
@@ -44,7 +44,7 @@ type Gate interface {
 	// Allows reports whether the call may work on a site as things stand.
 	Allows(site string) bool
 	// AllowsCookie reports whether the call may read and change the cookies of a domain.
-	AllowsCookie(domain string) bool
+	AllowsCookie(domain string, secure bool) bool
 	// Require asks the user about a site that Allows does not cover.
 	Require(ctx context.Context, site string) error
 }
@@ -72,10 +72,13 @@ type Page struct {
 	attachments int
 	closed      bool
 	private     bool // the logs that the browser holds date from when the user had the tab
+	steered     bool // the session has sent it somewhere, so a blank page in it is no opener's work
+	restored    bool // Back restored the page, whose frames have yet to be listed
 	main        *frame
 	frames      map[cdp.FrameID]*frame
 	targets     map[string]bool // CDP sessions: "" for the tab, others for out-of-process frames
 	dialog      *Dialog
+	dialogs     int
 	chooser     *chooser
 	console     consoleLog
 	network     networkLog
@@ -118,8 +121,20 @@ func (v *View) Within(timeout time.Duration) *View {
 	return &View{Page: v.Page, gate: v.gate, timeout: timeout}
 }
 
+// unasking returns the same view with a gate that refuses instead of asking.
+func (v *View) unasking() *View { return &View{Page: v.Page, gate: silent{v.gate}, timeout: v.timeout} }
+
+type silent struct{ Gate }
+
+func (g silent) Require(_ context.Context, site string) error {
+	if !g.Allows(site) {
+		return &WithheldError{site}
+	}
+	return nil
+}
+
 // ErrClosed is what a call gets when its tab goes away.
-var ErrClosed = errors.New("the tab was closed or taken back; see browser_tabs for the ones that are left")
+var ErrClosed = &protocol.Error{Code: protocol.CodeNotLeased, Message: "the tab was closed or taken back; see browser_tabs for the ones that are left"}
 
 // Closed ends every wait on the page.
 func (p *Page) Closed() { p.update(func() { p.closed = true }) }

@@ -77,7 +77,7 @@ func (v *View) ResponseBody(ctx context.Context, r Request) ([]byte, error) {
 }
 
 func (v *View) checkBody(r Request) error {
-	if !v.gate.Shows(r.Site) {
+	if !v.gate.Allows(r.Site) {
 		return fmt.Errorf("the headers and bodies are withheld: %w", &WithheldError{r.Site})
 	}
 	// The hops of a redirect share an id, and the browser answers for the last, which may be another site's.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
@@ -9,11 +10,15 @@ import (
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
+const maxRootDepth = 16
+
 // findClosedRoots hands the agent the closed shadow roots that it cannot see for itself.
 // Deep serialisation tells of the roots of many elements in one round trip.
 func (d *document) findClosedRoots(ctx context.Context, everywhere bool) error {
 	defer d.releaseScratch()
-	for found := true; found; { // A root may hold more hosts.
+	// A root may hold more hosts, and a page may never stop making them.
+	deadline := time.Now().Add(d.page.answerLimit())
+	for found, round := true, 0; found && round < maxRootDepth && time.Now().Before(deadline); round++ {
 		answer, err := send(d.page, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			ObjectID: d.agent, FunctionDeclaration: "function (everywhere) { return this.hosts(everywhere) }",
 			Arguments: arguments(everywhere), ObjectGroup: scratchGroup,

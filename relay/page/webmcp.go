@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -98,7 +99,7 @@ func (v *View) CallPageTool(ctx context.Context, tool PageTool, input json.RawMe
 	}
 	v.update(func() { v.pageTools.responses = map[string]*webmcp.EventToolResponded{} })
 	defer v.update(func() { v.pageTools.responses = nil })
-	err = v.act(ctx, d, func() error {
+	err = v.actForResult(ctx, d, func() error {
 		invoked, err := send(v.Page, d.session, invokeTool, invokeParams{f.id, tool.Name, tool.id, input}).wait(ctx)
 		if err != nil {
 			return err
@@ -112,7 +113,7 @@ func (v *View) CallPageTool(ctx context.Context, tool PageTool, input json.RawMe
 		case errors.Is(err, errTimeout):
 			return fmt.Errorf("the page's tool did not answer within %d ms", v.options.NavigationTimeout.Milliseconds())
 		case err != nil || response == nil:
-			return err
+			return cmp.Or(err, errNavigated)
 		case response.Exception != nil:
 			return fmt.Errorf("the page's tool failed: %s", describeValue(response.Exception))
 		case response.Status != "Completed":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/store"
 )
 
 // poll returns what the script's events are made from. It asks the user nothing, and shows only what may be seen.
@@ -35,6 +36,9 @@ func (s step) poll(ctx context.Context) any {
 	requests, _ := view.Requests(true)
 	for _, r := range requests {
 		if r.Index >= s.Number {
+			if !s.call.Allows(r.Site, store.Act) {
+				r.RequestHeaders, r.ResponseHeaders = nil, nil
+			}
 			r.RequestHeaders, r.ResponseHeaders = withoutCredentials(r.RequestHeaders), withoutCredentials(r.ResponseHeaders)
 			state.Requests = append(state.Requests, r)
 		}
@@ -47,8 +51,10 @@ func (s step) poll(ctx context.Context) any {
 
 func withoutCredentials(headers map[string]string) map[string]string {
 	kept := maps.Clone(headers)
-	maps.DeleteFunc(kept, func(name, _ string) bool {
-		return strings.HasSuffix(name, "cookie") || strings.HasSuffix(name, "authorization")
-	})
+	maps.DeleteFunc(kept, func(name, _ string) bool { return isCredential(name) })
 	return kept
+}
+
+func isCredential(header string) bool {
+	return strings.HasSuffix(header, "cookie") || strings.HasSuffix(header, "authorization")
 }

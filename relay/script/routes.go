@@ -31,6 +31,8 @@ func (r *runner) askScript(ctx context.Context, request page.Paused) (page.Verdi
 	id := r.lastID
 	r.verdicts[id] = answer
 	r.mu.Unlock()
+	headers := request.Headers
+	request.Headers = withoutCredentials(headers)
 	value, _ := json.Marshal(request)
 	r.send(message{Type: "request", ID: id, Value: value})
 
@@ -50,6 +52,11 @@ func (r *runner) askScript(ctx context.Context, request page.Paused) (page.Verdi
 	verdict.Body = []byte(verdict.Text)
 	if verdict.Text == "" {
 		verdict.Body = nil
+	}
+	for name, value := range headers { // What the script could not see, it did not mean to drop.
+		if verdict.Status == 0 && verdict.Headers != nil && isCredential(name) && verdict.Headers[name] == "" {
+			verdict.Headers[name] = value
+		}
 	}
 	return verdict.Verdict, true
 }

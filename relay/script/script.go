@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -51,9 +52,13 @@ type runner struct {
 	workspace    files.Workspace
 	intercepting *session.Route
 
+	console     []string     // only read adds to it
+	queuedBytes atomic.Int64 // of the steps that wait for their turn
+
+	writing sync.Mutex // guards toChild; read never takes it, or two full pipes would wait for each other
+	toChild *json.Encoder
+
 	mu       sync.Mutex // guards the fields below
-	toChild  *json.Encoder
-	console  []string
 	verdicts map[int]chan json.RawMessage
 	lastID   int
 }
@@ -87,7 +92,7 @@ func Run(ctx context.Context, code string, call *session.Call, workspace files.W
 		}
 	}()
 	for step := range steps {
-		if stepping.Err() == nil {
+		if r.queuedBytes.Add(-int64(len(step.Value))); stepping.Err() == nil {
 			r.answer(stepping, step)
 		}
 	}
@@ -103,8 +108,8 @@ func Run(ctx context.Context, code string, call *session.Call, workspace files.W
 }
 
 func (r *runner) send(m message) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	r.writing.Lock()
+	defer r.writing.Unlock()
 	_ = r.toChild.Encode(m) // If the child is gone, read says so.
 }
 
@@ -119,16 +124,16 @@ func (r *runner) read(from io.Reader, steps chan<- message) message {
 		}
 		switch m.Type {
 		case "step":
-			select {
-			case steps <- m:
-			default:
-				return message{Error: fmt.Sprintf("the script started over %d steps without awaiting them, and was stopped", maxQueuedSteps)}
+			if len(steps) == maxQueuedSteps || r.queuedBytes.Add(int64(len(m.Value))) > 2*maxMessageBytes {
+				return message{Error: fmt.Sprintf("the script started over %d steps, or %d MB of them, without awaiting them, and was stopped",
+					maxQueuedSteps, 2*maxMessageBytes>>20)}
 			}
+			steps <- m
 		case "verdict":
 			r.takeVerdict(m)
 		case "log":
 			if len(r.console) < maxConsoleLines {
-				r.console = append(r.console, m.Name)
+				r.console = append(r.console, fmt.Sprintf("%.1000s", m.Name))
 			}
 		default:
 			return m

@@ -69,7 +69,8 @@ func ServeHTTP(ctx context.Context, options Options, announce io.Writer) error {
 	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		SessionTimeout: options.HTTP.SessionTimeout, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
 	}))
-	mux.Handle("/sse", http.MaxBytesHandler(mcp.NewSSEHandler(serverFor, &mcp.SSEOptions{DisableLocalhostProtection: true}), maxRequestBytes))
+	sse := mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return h.newServer(ctx) }, &mcp.SSEOptions{DisableLocalhostProtection: true})
+	mux.Handle("/sse", http.MaxBytesHandler(sse, maxRequestBytes))
 	server := &http.Server{Handler: h.guard(mux), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 

@@ -33,6 +33,7 @@ type Call struct {
 	expects string // the tab that it is expected to use, for ordering
 
 	tab         *Tab // the one whose turn it holds
+	working     *Tab // the one that it has begun to work in, and must not drift from
 	grants      consent.Grants
 	grantsAt    time.Time
 	destination string          // the site that the call is about to open
@@ -88,6 +89,9 @@ func (c *Call) End(err error) {
 	c.s.rememberPlace(false)
 	c.record(err)
 	c.s.update(func() {
+		if err == nil {
+			c.s.unclaimed = nil // The agent has gone on without it.
+		}
 		c.s.queue = slices.DeleteFunc(c.s.queue, func(other *Call) bool { return other == c })
 		c.s.restartIdleTimer()
 	})
@@ -147,11 +151,15 @@ func (c *Call) reach(ctx context.Context, level store.Level, prepare func(*page.
 		if err != nil && !errors.Is(err, protocol.CodeDetached) {
 			return nil, err
 		}
+		if err == nil && c.working != nil && c.working != tab {
+			return nil, page.ErrClosed
+		}
 		if err == nil {
 			view := tab.page.Through(gate{c, level})
 			if err = prepare(view); errors.Is(err, protocol.CodeNotLeased) {
 				c.s.removeTab(tab.browser.ID(), "was closed or taken back")
-			} else if !errors.Is(err, protocol.CodeDetached) && !errors.Is(err, page.ErrClosed) {
+			} else if !errors.Is(err, protocol.CodeDetached) {
+				c.working = tab
 				return view, err
 			}
 		}

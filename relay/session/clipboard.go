@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"strings"
 
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/consent"
@@ -81,16 +82,16 @@ func (c *Call) UseKeys(ctx context.Context, view *page.View, chord page.Chord, p
 	if err != nil {
 		return err
 	}
-	before, err := b.ReadClipboard(ctx)
+	copied, err := view.Copying(ctx, press)
 	if err != nil {
 		return err
 	}
-	if err := press(); err != nil {
-		return err
-	}
-	// A copy that copied nothing must not make the user's clipboard pass for the session's.
-	if after, err := b.ReadClipboard(ctx); err == nil && after != before {
-		c.s.update(func() { c.s.clipboard = &after })
+	// The user may copy something at any moment, so the clipboard is the session's only if the page put that text there.
+	if now, err := b.ReadClipboard(ctx); err == nil && copied != "" && strings.EqualFold(unspaced(now), unspaced(copied)) {
+		c.s.update(func() { c.s.clipboard = &now })
 	}
 	return nil
 }
+
+// unspaced drops white space, which the browser rewrites as it copies a selection.
+func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }

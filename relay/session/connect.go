@@ -57,7 +57,7 @@ func (c *connection) TabRemoved(id int) {
 
 func (c *connection) Stopped() {
 	if c.active() {
-		c.s.update(func() { c.s.stopped, c.s.once = true, nil })
+		c.s.update(func() { c.s.stopped, c.s.once, c.s.shared = true, nil, nil })
 		for _, tab := range c.s.allTabs() {
 			tab.page.Closed()
 		}
@@ -190,7 +190,8 @@ func (s *Session) disconnect() {
 	var tabs []*Tab
 	s.update(func() {
 		conn, venue, tabs = s.conn, s.venue, s.tabs
-		s.conn, s.venue, s.tabs, s.current, s.once, s.readOnly, s.stopped, s.clipboard = nil, nil, nil, nil, nil, false, false, nil
+		s.conn, s.venue, s.tabs, s.current, s.stopped = nil, nil, nil, nil, false
+		s.once, s.shared, s.readOnly, s.clipboard = nil, nil, false, nil
 	})
 	for _, tab := range tabs {
 		tab.page.Leave(context.Background())

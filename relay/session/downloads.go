@@ -31,28 +31,61 @@ type Download struct {
 // Ended reports whether the download has arrived or failed.
 func (d Download) Ended() bool { return d.SavePath != "" || d.Failure != "" }
 
+// AskAboutDownloads asks the user about each download from a site with no grant. One that they left
+// unanswered is asked about again only if again is set, so that it does not hold up every later call.
+func (c *Call) AskAboutDownloads(ctx context.Context, again bool) {
+	reading, waiting := gate{c, store.Read}, false
+	for _, d := range c.s.pageDownloads() {
+		if refusal := c.s.refusalOf(d); reading.Shows(d.Site) || refusal != nil && (!again || !errors.Is(refusal, ErrWaiting)) {
+			continue
+		}
+		var err error
+		if !waiting {
+			err = reading.Require(ctx, d.Site)
+		}
+		if waiting = waiting || errors.Is(err, ErrWaiting) || ctx.Err() != nil; waiting {
+			err = ErrWaiting
+			c.s.note("A download from " + d.Site + " is waiting for the user's approval; once they give it, the next reply has its path.")
+		}
+		c.s.update(func() {
+			if len(c.s.refusals) > maxTabs*maxDownloads {
+				clear(c.s.refusals)
+			}
+			c.s.refusals[d.GUID] = err
+		})
+	}
+}
+
+func (s *Session) refusalOf(d page.Download) error {
+	return locked(s, func() error { return s.refusals[d.GUID] })
+}
+
+func (s *Session) pageDownloads() (downloads []page.Download) {
+	for _, tab := range s.allTabs() {
+		downloads = append(downloads, tab.page.Downloads()...)
+	}
+	return downloads
+}
+
 // Downloads brings the session's list up to date and returns it, with the entries that are new or have just ended.
-// A download from a site with no grant asks first. With collect set, files are moved to output.
+// With collect set, files are moved to output.
 func (c *Call) Downloads(ctx context.Context, output files.Output, collect bool) (all, changed []Download) {
 	s := c.s
 	s.collecting.Lock()
 	defer s.collecting.Unlock()
-	for _, tab := range s.allTabs() {
-		for _, d := range tab.page.Downloads() {
-			index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.GUID })
-			if index >= 0 && (s.downloads[index].Ended() || !d.Ended) {
-				continue
-			}
-			entry, err := c.receive(ctx, d, output, collect)
-			if err != nil {
-				s.note("A download from " + d.Site + " needs the user's approval: " + err.Error() + ".")
-				continue
-			}
-			if changed = append(changed, entry); index >= 0 {
-				s.downloads[index] = &entry
-			} else {
-				s.downloads = append(s.downloads[max(0, len(s.downloads)+1-maxDownloads):], &entry)
-			}
+	for _, d := range s.pageDownloads() {
+		index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.GUID })
+		if index >= 0 && (s.downloads[index].Ended() || !d.Ended) {
+			continue
+		}
+		entry, known := c.receive(ctx, d, output, collect)
+		if !known {
+			continue
+		}
+		if changed = append(changed, entry); index >= 0 {
+			s.downloads[index] = &entry
+		} else {
+			s.downloads = append(s.downloads[max(0, len(s.downloads)+1-maxDownloads):], &entry)
 		}
 	}
 	for _, d := range s.downloads {
@@ -74,21 +107,21 @@ func (c *Call) TakeDownload() (Download, bool) {
 	return Download{}, false
 }
 
-func (c *Call) receive(ctx context.Context, d page.Download, output files.Output, collect bool) (Download, error) {
-	if err := (gate{c, store.Read}).Require(ctx, d.Site); errors.Is(err, ErrWaiting) || ctx.Err() != nil {
-		return Download{}, errors.Join(err, ctx.Err())
-	} else if err != nil {
-		return Download{guid: d.GUID, Name: "a file from " + d.Site, Failure: err.Error()}, nil
+// receive returns what the agent may know of a download, which is nothing while the user has not answered.
+func (c *Call) receive(ctx context.Context, d page.Download, output files.Output, collect bool) (_ Download, known bool) {
+	if !c.Allows(d.Site, store.Read) {
+		refusal := c.s.refusalOf(d)
+		return Download{guid: d.GUID, Name: "a file from " + d.Site, Failure: fmt.Sprint(refusal)}, refusal != nil && !errors.Is(refusal, ErrWaiting)
 	}
 	entry := Download{guid: d.GUID, Name: d.Name, Size: d.Size, Failure: d.Error}
 	if !d.Ended || d.Error != "" {
-		return entry, nil
+		return entry, true
 	}
 	var err error
 	if entry.SavePath, err = c.s.keep(ctx, d, output, collect); err != nil {
 		entry.Failure = fmt.Sprintf("the browser saved it as %s, but it could not be fetched: %v", d.Path, err)
 	}
-	return entry, nil
+	return entry, true
 }
 
 // keep returns a path at which the agent can find a finished download.

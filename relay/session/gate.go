@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -40,7 +41,7 @@ func (s *Session) grants() consent.Grants {
 	if s.stopped || s.conn == nil {
 		return consent.Grants{}
 	}
-	return consent.Grants{Once: s.once, Stored: consent.Applicable(stored, s.who.Client, s.conn.profile().ID), Limits: s.options.Limits}
+	return consent.Grants{Once: s.once, Shared: s.shared, Stored: consent.Applicable(stored, s.who.Client, s.conn.profile().ID), Limits: s.options.Limits}
 }
 
 func (c *Call) currentGrants() consent.Grants {
@@ -62,12 +63,14 @@ func (g gate) Shows(site string) bool { return gate{g.call, store.Read}.Allows(s
 func (g gate) Allows(site string) bool {
 	s := g.call.s
 	if site == "" {
-		return g.level == store.Read || !locked(s, func() bool { return s.readOnly })
+		return g.level == store.Read || !locked(s, func() bool { return s.readOnly }) && !g.call.currentGrants().OnlyRead()
 	}
 	return s.forbids(site) == nil && g.call.currentGrants().Allows(site, g.level)
 }
 
-func (g gate) AllowsCookie(domain string) bool { return g.call.currentGrants().AllowsCookie(domain) }
+func (g gate) AllowsCookie(domain string, secure bool) bool {
+	return g.call.currentGrants().AllowsCookie(domain, secure)
+}
 
 func (g gate) Require(ctx context.Context, site string) error {
 	c := g.call
@@ -162,6 +165,9 @@ func (c *Call) setOut(ctx context.Context, address string) (url string, view *pa
 	}
 	if view, err = c.Leaving(ctx); err != nil {
 		return "", nil, err
+	}
+	if strings.HasPrefix(url, "data:") && !c.Allows("", store.Act) { // It would run the agent's own scripts.
+		return "", nil, ErrReadOnly
 	}
 	return url, view, c.Approach(ctx, c.destination)
 }

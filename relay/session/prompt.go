@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/protocol"
@@ -17,7 +18,7 @@ const (
 	callPatience     = 50 * time.Second
 	progressInterval = 2 * time.Second
 	denialMemory     = 30 * time.Second
-	helpTopic        = "help"
+	helpTopic        = "help in "
 )
 
 var (
@@ -35,6 +36,8 @@ type prompt struct {
 	err     error
 	waiters int
 }
+
+func (p *prompt) isHelp() bool { return strings.HasPrefix(p.topic, helpTopic) }
 
 // ask puts a question, or joins the open one on the same topic. put shows it and applies the answer.
 func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) error) error {
@@ -68,8 +71,12 @@ func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*pr
 	if time.Since(s.denied[topic]) < denialMemory {
 		return nil, denial(topic)
 	}
+	if p := s.unclaimed; p != nil && p.topic == topic {
+		s.unclaimed = nil
+		return p, nil
+	}
 	if p := s.prompt; p != nil {
-		if p.topic != topic && p.topic != helpTopic && p.waiters == 0 {
+		if p.topic != topic && !p.isHelp() && p.waiters == 0 {
 			p.cancel() // The agent has moved on.
 		}
 		p.waiters++
@@ -86,7 +93,9 @@ func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*pr
 			if errors.Is(p.err, ErrDenied) {
 				s.denied[topic], p.err = time.Now(), denial(topic)
 			}
-			s.prompt = nil
+			if s.prompt = nil; p.isHelp() && p.waiters == 0 {
+				s.unclaimed = p
+			}
 			s.restartIdleTimer()
 		})
 	}()
@@ -168,7 +177,13 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 			continue
 		}
 		if answer.Decision == protocol.Always && !s.options.Anonymous {
-			_, err := venue.Store.AddGrant(g)
+			// An older grant for the site itself would outvote this one.
+			_, err := venue.Store.Revoke(func(old store.Grant) bool {
+				return old.Site == site && old.Level != g.Level && old.Client == g.Client && old.Profile == g.Profile
+			})
+			if err == nil {
+				_, err = venue.Store.AddGrant(g)
+			}
 			if err == nil {
 				continue
 			}
@@ -263,7 +278,7 @@ func (c *Call) RequestHelp(ctx context.Context, message string) (done bool, err 
 	if err := c.RefuseReadOnly(); err != nil {
 		return false, err
 	}
-	err = c.ask(ctx, helpTopic, func(ctx context.Context) error {
+	err = c.ask(ctx, helpTopic+tab.Name, func(ctx context.Context) error {
 		answer, err := c.s.put(ctx, protocol.Question{Kind: protocol.KindHelp, Tab: tab.browser.ID(), Message: message})
 		if err == nil && answer.Decision == protocol.Deny {
 			return errDeclined

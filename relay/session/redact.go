@@ -87,7 +87,7 @@ func (r *redactor) redact(text string) string {
 		text = replacer.Replace(text)
 	}
 	if r.params != nil {
-		text = r.params.ReplaceAllString(text, "${1}REDACTED")
+		text = r.params.ReplaceAllString(text, "${1}<redacted>")
 	}
 	return text
 }

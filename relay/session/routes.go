@@ -62,7 +62,10 @@ func CompileGlob(glob string) (*regexp.Regexp, error) {
 func (s *Session) rules() page.Rules {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	rules := page.Rules{Offline: s.offline}
+	var rules page.Rules
+	if s.offline {
+		rules.Offline = gate{&Call{s: s}, store.Act}.Allows
+	}
 	if len(s.routes) > 0 || s.options.Limits.Any() {
 		rules.Intercept = s.intercept
 	}

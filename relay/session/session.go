@@ -83,8 +83,11 @@ type Session struct {
 	conn      *connection
 	stopped   bool
 	once      []store.Grant
+	shared    []store.Grant
 	readOnly  bool // the user handed over the first tab as Read only
 	prompt    *prompt
+	unclaimed *prompt          // help that the user gave after its call had returned
+	refusals  map[string]error // by download
 	denied    map[string]time.Time
 	tabs      []*Tab
 	current   *Tab
@@ -108,7 +111,7 @@ func New(options Options) *Session {
 	s := &Session{
 		options: options, redactor: newRedactor(options.Secrets, options.RedactParams), life: life, end: end,
 		connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
-		denied: map[string]time.Time{}, refs: page.NewRefs(rand.Text(), 1),
+		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: page.NewRefs(rand.Text(), 1),
 	}
 	s.toolsChanged.Store(new(make(chan struct{})))
 	return s

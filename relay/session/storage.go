@@ -90,7 +90,7 @@ func (c *Call) RestoreStorage(ctx context.Context, state StorageState) (skipped 
 		}
 		return true
 	}
-	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(c page.Cookie) bool { return !allowed.AllowsCookie(c.Domain) && skip(c.Domain) })
+	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(c page.Cookie) bool { return !allowed.AllowsCookie(c.Domain, c.Secure) && skip(c.Domain) })
 	items := map[string][]Item{}
 	var sites []string
 	for _, o := range state.Origins {

@@ -63,7 +63,7 @@ func (s *Session) tabJoined(handle browser.Tab, info protocol.Tab) {
 			grant.Level = store.Read
 		}
 		if info.Shared != "" {
-			s.once = append([]store.Grant{grant}, s.once...) // First, so that it never outvotes a Read only.
+			s.shared = append(s.shared, grant)
 		}
 	})
 }
@@ -206,7 +206,7 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 		if _, err := c.s.openTab(ctx, isolatedContext, true); err != nil {
 			return "", err
 		}
-		c.request.Tab = ""
+		c.request.Tab, c.working = "", nil
 		if view, err = c.Leaving(ctx); err != nil {
 			return "", err
 		}
@@ -219,7 +219,7 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 
 // Select makes a tab current. It comes to the front only in a browser where new tabs do.
 func (c *Call) Select(ctx context.Context, tab *Tab) error {
-	c.request.Tab = ""
+	c.request.Tab, c.working = "", nil
 	c.s.update(func() { c.s.current, c.s.tabsShown = tab, false })
 	host{c.s}.PageToolsChanged()
 	if c.s.options.Foreground {
@@ -248,6 +248,7 @@ func (c *Call) CloseTab(ctx context.Context, tab *Tab) error {
 	if err := tab.browser.Close(ctx); err != nil && !errors.Is(err, protocol.CodeNotLeased) {
 		return fmt.Errorf("the tab did not close, perhaps because it asks before leaving (%w)", err)
 	}
+	c.working = nil
 	c.s.removeTab(tab.browser.ID(), "")
 	c.s.update(func() {
 		c.s.notes = slices.DeleteFunc(c.s.notes, func(n string) bool { return strings.HasPrefix(n, "Tab "+tab.Name+" ") })
@@ -257,7 +258,7 @@ func (c *Call) CloseTab(ctx context.Context, tab *Tab) error {
 
 // Release hands a tab back with its page open. Handing back the last one disconnects.
 func (c *Call) Release(ctx context.Context, tab *Tab) error {
-	if len(c.s.allTabs()) == 1 {
+	if c.working = nil; len(c.s.allTabs()) == 1 {
 		c.Disconnect(ctx, false)
 		return nil
 	}

@@ -196,12 +196,12 @@ func (c *call) describePage(ctx context.Context, view *page.View, failure error)
 	}
 }
 
-func (c *call) syncDownloads(ctx context.Context) []session.Download {
-	all, changed := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
+func (c *call) syncDownloads(ctx context.Context) {
+	c.AskAboutDownloads(ctx, false)
+	_, changed := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
 	for _, d := range changed {
 		c.reply.event("%s", c.downloadLine(d))
 	}
-	return all
 }
 
 func (c *call) downloadLine(d session.Download) string {

@@ -124,7 +124,7 @@ func (c *call) render(failure error) Result {
 const noticeBytes = 400
 
 func sentence(text string) string {
-	for _, word := range []string{"cannot ", "the ", "there ", "a ", "no ", "that ", "timed ", "unknown ", "too ", "typing "} {
+	for _, word := range []string{"cannot ", "the ", "there ", "a ", "it ", "no ", "that ", "timed ", "unknown ", "too ", "typing "} {
 		if strings.HasPrefix(text, word) {
 			return strings.ToUpper(text[:1]) + text[1:]
 		}

@@ -39,9 +39,18 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 	}
 	result, err := c.view.Evaluate(ctx, page.Script{Source: source, Target: target})
 	if err != nil {
-		return err
+		return c.allowNoResult(err)
 	}
 	return c.deliver("Result", to, readableJSON(result))
+}
+
+// allowNoResult reports code that navigated or opened a dialog as what it is, which is no failure.
+func (c *call) allowNoResult(err error) error {
+	if !errors.Is(err, page.ErrNoResult) {
+		return err
+	}
+	c.reply.result("%s.", sentence(err.Error()))
+	return nil
 }
 
 // readableJSON indents a short value. A long one stays compact, which costs the model far less.

@@ -261,6 +261,7 @@ func downloadsVerb(ctx context.Context, c *call, cmd cmd) error {
 		return err
 	}
 	for deadline := time.Now().Add(cmd.Timeout); ; {
+		c.AskAboutDownloads(ctx, true)
 		all, _ := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
 		if cmd.Mode != "wait" {
 			for _, d := range all[max(0, len(all)-cmd.Count):] {

@@ -55,7 +55,7 @@ func (c *call) callPageTool(ctx context.Context, tool page.PageTool, input json.
 	}
 	output, err := c.view.CallPageTool(ctx, offered[index], input)
 	if err != nil {
-		return err
+		return c.allowNoResult(err)
 	}
 	var result struct {
 		IsError bool `json:"isError"`

@@ -1,11 +1,12 @@
 // What the relay can call in a frame. It runs in an isolated world, so the page can neither see nor change it.
 import { rest, wake } from './changes.js';
+import { takeCopied, watchCopy } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
 import { beginTyping, dropOn, fieldOf, focus, isChecked, receiveChunk, selectOptions, setFiles, valueIn } from './fields.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
-import { adoptRoot, possibleHosts } from './hosts.js';
+import { adoptFrame, adoptRoot, possibleHosts } from './hosts.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollPage, verdict } from './pointer.js';
@@ -39,13 +40,15 @@ const methods = {
   /** @param {string} space */
   identify(space) {
     adoptNumbering(space);
-    return { url: location.href, origin: self.origin, width: innerWidth };
+    return { url: location.href, origin: self.origin, width: innerWidth, opened: Boolean(opener) };
   },
   about: () => ({ url: location.href, title: document.title, width: innerWidth, height: innerHeight, ratio: devicePixelRatio }),
   snapshot,
   showsText,
   adoptRoot,
-  handleFor,
+  adoptFrame,
+  watchCopy,
+  takeCopied,
   nextFrame,
   watch,
   unwatch,

@@ -6,6 +6,9 @@ const closedRoots = new WeakMap();
 /** Elements that the agent added for the user to see. @type {WeakSet<Node>} */
 export const ownElements = new WeakSet();
 
+/** Elements that the browser says hold a frame; an object or an embed may. @type {WeakSet<Element>} */
+export const frameOwners = new WeakSet();
+
 /** A reason that the caller can act on. `retry` marks one that may pass by itself. */
 export class Obstacle extends Error {
   /** @param {string} message @param {boolean} [retry] */
@@ -105,7 +108,8 @@ export function isVisible(element) {
 }
 
 /** @param {Element | null} element @returns {element is HTMLIFrameElement} */
-export const isFrame = element => element?.localName === 'iframe' || element?.localName === 'frame';
+export const isFrame = element =>
+  element !== null && (element.localName === 'iframe' || element.localName === 'frame' || frameOwners.has(element));
 
 /** @param {Element} element @param {string} attribute */
 export function referencedBy(element, attribute) {

@@ -1,6 +1,7 @@
 // Closed shadow roots are invisible to scripts. This picks the elements that may have one, for the relay to ask CDP about.
 import { changes } from './changes.js';
-import { ownElements, rememberClosedRoot, shadowOf } from './dom.js';
+import { frameOwners, ownElements, rememberClosedRoot, shadowOf } from './dom.js';
+import { handleFor } from './refs.js';
 
 /** Asking about every div would cost more than the snapshot, and one with content of its own is rarely a host. */
 const PLAIN_PER_LOOK = 250;
@@ -49,4 +50,12 @@ export function adoptRoot(root) {
   rememberClosedRoot(root);
   changes.restyled.add(root.host);
   changes.edited.add(root);
+}
+
+/** Takes the element that holds a frame, with every closed root around it. @param {Element} owner */
+export function adoptFrame(owner) {
+  frameOwners.add(owner);
+  for (let root = owner.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+    if (!shadowOf(root.host)) adoptRoot(root);
+  return handleFor(owner);
 }

@@ -23,7 +23,7 @@ export const known = { url: 'about:blank', width: 0, height: 0, moves: -1, timeo
 const listeners = new Map();
 /** The events told so far about each request that has not ended. @type {Map<number, Set<string>>} */
 const openRequests = new Map();
-const seen = { request: 0, message: -1, dialog: false, choosing: false };
+const seen = { request: 0, message: -1, dialog: 0, choosing: false };
 let watching = false;
 
 /** @param {string} event */
@@ -64,8 +64,8 @@ export async function poll() {
   seen.message = last;
   for (const message of before < 0 ? [] : (console ?? [])) if (message.Number > before) tellOfMessage(message);
   if (moved) emit('framenavigated', { url: () => known.url }).catch(fail);
-  const [newDialog, newChooser] = [dialog && !seen.dialog, choosing && !seen.choosing];
-  Object.assign(seen, { dialog: Boolean(dialog), choosing });
+  const [newDialog, newChooser] = [dialog?.Number > seen.dialog, choosing && !seen.choosing];
+  Object.assign(seen, { dialog: dialog?.Number ?? seen.dialog, choosing });
   if (newChooser)
     await emit(
       'filechooser',
@@ -80,10 +80,7 @@ export async function poll() {
 /** @param {Options} dialog */
 function dialogOf({ Type, Message, Default }) {
   /** @param {boolean} flag @param {string} [value] */
-  const answer = (flag, value) => {
-    seen.dialog = false;
-    return act('dialog', { flag, value });
-  };
+  const answer = (flag, value) => act('dialog', { flag, value });
   return strict('dialog', {
     type: () => Type,
     message: () => Message,

@@ -47,7 +47,9 @@ function frameMethods(source) {
         .waitFor(options)
         .then(() => (/hidden|detached/.test(options?.state) ? null : first(selector))),
     async waitForFunction(code, arg, options) {
-      const value = await until('the function to return something truthy', options, () => evaluate(code, arg));
+      const value = await until('the function to return something truthy', options, () =>
+        evaluate(code, arg).catch(error => (/gave no result/.test(error.message) ? undefined : Promise.reject(error))),
+      );
       return strict('handle', { jsonValue: async () => value });
     },
   };
