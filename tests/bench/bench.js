@@ -1,0 +1,50 @@
+// Prints the tables of docs/performance.md. `node bench.js relay,playwright click` runs some subjects on some rows.
+import { execFileSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { compared, relayOnly } from './measures.js';
+import { startSite } from './site.js';
+import { chromium, subjects } from './subjects.js';
+
+const names = process.argv[2]?.split(',') ?? Object.keys(subjects);
+const chosen = measures => measures.filter(([label]) => new RegExp(process.argv[3] ?? '', 'i').test(label));
+
+async function measureAll(name, site) {
+  const subject = subjects[name]();
+  const figures = new Map();
+  try {
+    await subject.prepare();
+    await subject.connect();
+    for (const [label, , measure] of chosen(name === 'relay' ? [...compared, ...relayOnly] : compared)) {
+      figures.set(label, await measure(subject, site));
+      console.error(`${subject.name}: ${label}: ${figures.get(label).toFixed(1)}`);
+    }
+  } finally {
+    await subject.client?.close();
+    await subject.dispose();
+  }
+  return { title: subject.name, figures };
+}
+
+const site = await startSite();
+const columns = [];
+for (const name of names) columns.push(await measureAll(name, site));
+site.close();
+
+const rounded = value => value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
+const printRow = cells => console.log(`| ${cells.join(' | ')} |`);
+
+function printTable(measures, [first, ...others]) {
+  console.log();
+  printRow(['Measure', first.title, ...others.map(({ title }) => title)]);
+  printRow(Array(others.length + 2).fill('---'));
+  for (const [label, unit] of chosen(measures)) {
+    const own = first.figures.get(label);
+    const theirs = others.map(({ figures }) => figures.get(label));
+    printRow([label, `${rounded(own)} ${unit}`, ...theirs.map(value => `${rounded(value)} ${unit} (${rounded(value / own)}×)`)]);
+  }
+}
+
+const version = execFileSync(chromium, ['--version'], { encoding: 'utf8', stdio: 'pipe' }).trim();
+console.log(`${cpus().length} × ${cpus()[0].model}; ${version}; Node ${process.version}`);
+printTable(compared, columns);
+if (names[0] === 'relay') printTable(relayOnly, columns.slice(0, 1));
