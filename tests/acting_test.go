@@ -99,7 +99,10 @@ func TestNavigationFailures(t *testing.T) {
 	a.open(s.url)
 	a.fails("navigate", args{"url": s.url + "/never"}).has("timeout")
 	a.snapshot().has("Here")
-	a.fails("evaluate", args{"function": "() => { for (;;); }"}).has("stopped")
+	a.fails("evaluate", args{"function": "() => { for (;;); }"}).has("not responding")
+	a.do("reload").has("Here")
+	a.open("data:text/html,<h1>Inline</h1>").has("Inline")
+	a.open(s.url)
 	a.fails("click", a.at("Spin")).has("not responding")
 	a.fails("snapshot", nil).has("not responding")
 	a.open(s.url).has("Here")
@@ -198,7 +201,7 @@ func TestDownloads(t *testing.T) {
 	a := launch(t, "--output-dir=out")
 	s := serve(t, pages{"/export": attachment("data.csv", "a,b"), "/plain": slow(200*time.Millisecond, "plain"),
 		"/": `<a href="/export">Link</a><a href="/plain" download="../named.txt">Named</a>
-		<button onclick="const a = Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['made'])), download: 'blob.txt' }); a.click(); URL.revokeObjectURL(a.href)">Blob</button>`})
+		<button onclick="const a = Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made'])), download: 'blob.txt' }); a.click(); window.URL.revokeObjectURL(a.href)">Blob</button>`})
 	a.open(s.url)
 	saved := func(r result) text { return readFile(t, filepath.Join(a.workspace, r.find(`savePath: (out/[^/\n]+)`))) }
 	saved(a.click("Link")).has("a,b")

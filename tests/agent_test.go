@@ -47,8 +47,12 @@ func (r *relay) connect(name string, transport mcp.Transport) (err error) {
 func startRelay(program, name, home, workspace string, flags ...string) *relay {
 	r := &relay{process: exec.Command(program, flags...), workspace: workspace}
 	r.process.Dir, r.process.Stderr, r.process.Env = workspace, os.Stderr, append(os.Environ(), "MCP_EXTENSION_HOME="+home)
-	must(0, r.connect(name, &mcp.CommandTransport{Command: r.process}))
+	r.start(name)
 	return r
+}
+
+func (r *relay) start(name string) {
+	must(0, r.connect(name, &mcp.CommandTransport{Command: r.process}))
 }
 
 func launchFlags(flags ...string) []string {

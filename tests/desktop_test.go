@@ -239,11 +239,12 @@ func (d *desktop) press(name string, texts ...string) {
 		for i, label := range texts {
 			var at struct{ X, Y float64 }
 			eventually(d.t, fmt.Sprintf("%q on %s", label, name), func() bool {
-				return json.Unmarshal([]byte(d.evalIn(session, fmt.Sprintf(`(() => {
+				return json.Unmarshal([]byte(d.evalIn(session, fmt.Sprintf(`(async () => {
 					const control = [...document.querySelectorAll('label, button:enabled')].find(e => e.checkVisibility() && e.innerText.includes(%q));
 					control.scrollIntoView({ block: 'center' });
+					for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); // A new page drops input until it has drawn.
 					const { x, y, width, height } = control.getBoundingClientRect();
-					return { x: x + width / 2, y: y + height / 2 } })()`, label))), &at) == nil
+					return { x: x + width / 2, y: y + height / 2 } })()`, label))), &at) == nil && at.X > 0
 			})
 			event := args{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
 			d.send(session, "Input.dispatchMouseEvent", event, nil)

@@ -74,6 +74,8 @@ func TestContractOverAnEndpoint(t *testing.T) {
 	a := start()
 	contract(t, a, d.site)
 	a.call("tabs", args{"action": "new", "url": d.url + "/me", "isolatedContext": "clean"}).lacks("k=v")
+	a.fails("evaluate", args{"function": "() => { for (;;); }"}).has("was stopped")
+	a.snapshot()
 	a.call("close", nil)
 
 	a = start("--idle-timeout=300", "--blocked-origins="+d.other)
@@ -158,13 +160,13 @@ func TestScriptsAreContained(t *testing.T) {
 	a, _ := visit(t, shopPages)
 	for code, reason := range map[string]string{
 		"page => { for (;;); }": "endless loop",
-		"page => { const all = []; for (;;) all.push('x'.repeat(1e7)) }": "memory",
-		"page => { const f = () => f(); f() }":                           "recursed",
-		"page => require('fs')":                                          "require is not defined",
-		"page => page.video()":                                           "page.video is not supported",
-		"page => page.goto('file:///etc/passwd')":                        "refused",
-		"page => page.getByRole('button').click()":                       "3 elements",
-		"page => {":                                                      "SyntaxError",
+		"page => { const all = []; for (;;) all.push(new Uint8Array(1e7)) }": "memory",
+		"page => { const f = () => f(); f() }":                               "recursed",
+		"page => require('fs')":                                              "require is not defined",
+		"page => page.video()":                                               "page.video is not supported",
+		"page => page.goto('file:///etc/passwd')":                            "refused",
+		"page => page.getByRole('button').click()":                           "3 elements",
+		"page => {": "SyntaxError",
 	} {
 		a.fails("run_code_unsafe", args{"code": code}).has(reason)
 	}

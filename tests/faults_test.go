@@ -129,12 +129,15 @@ func TestFaultOfAnotherExtensionsFrame(t *testing.T) {
 }
 
 func TestFaultOfADialogFromBeforeTheAttach(t *testing.T) {
-	d := headedDesktop(t, pages{"/nag": `<title>Nag</title><script>onload = () => setTimeout(() => { report('nagging'); alert('hi') })</script>`})
-	d.openTab(d.url+"/nag", "Nag")
-	d.saw("nagging")
-	a := d.agent("editor")
-	d.answer(a, "snapshot", nil, "Nag", "Allow once").refused().has("dialog", "navigate")
-	a.open(d.url + "/inbox").has("Hello Ada")
+	d := newDesktop(t, nil)
+	d.with("Inbox", func(session string) { // With nobody to answer it, a headless browser would dismiss the dialog.
+		must(0, d.send(session, "Page.enable", nil, nil))
+		d.post(session, "Runtime.evaluate", args{"expression": "fetch('/report', { method: 'POST', body: 'nagging' }); alert('hi')"})
+		d.saw("nagging")
+		a := d.agent("editor")
+		d.answer(a, "snapshot", nil, "Inbox", "Allow once").refused().has("dialog", "navigate")
+		a.open(d.url + "/me").has("mail-cookie")
+	})
 }
 
 func TestFaultsOfTheStateFile(t *testing.T) {

@@ -40,7 +40,9 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	d.startBrowser()
 	broken("host running", "install")
 	popup := d.openPage("popup.html", false)
-	eventually(t, "the popup's diagnosis", func() bool { return strings.Contains(d.eval(popup, "document.body.innerText").s, "mcp-extension install") })
+	eventually(t, "the popup's diagnosis", func() bool {
+		return strings.Contains(d.eval(popup, "document.body.innerText").s, "mcp-extension install")
+	})
 
 	d.cli("install", "--user-data-dir", d.profile)
 	eventually(t, "the mended link", func() bool { return !d.tryCLI("doctor").failed })
@@ -135,7 +137,7 @@ func runsTheMainJob(t *testing.T, program string) {
 func TestAnUnpackedArchive(t *testing.T) {
 	dir := scratch(t)
 	shell(t, "..", nil, "go", "run", "./tests/dist", "-out", dir, "-only", runtime.GOOS+"/"+runtime.GOARCH)
-	shell(t, dir, nil, "sha256sum", "-c", "checksums.txt").has("extension_0", "OK")
+	shell(t, dir, nil, "sha256sum", "-c", "checksums.txt").has("extension.zip", "OK")
 	shell(t, dir, nil, "tar", "xzf", must(filepath.Glob(dir + "/*.tar.gz"))[0])
 	runsTheMainJob(t, dir+"/mcp-extension")
 }

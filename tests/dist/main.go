@@ -85,7 +85,7 @@ func build(system, arch string) (fs.FS, error) {
 	return files, nil
 }
 
-// storeZip leaves out the manifest's key, which stores refuse; docs/store.md says what that means for the id.
+// storeZip leaves out the manifest's key, which stores refuse; docs/releasing.md says what that means for the id.
 func storeZip() ([]byte, error) {
 	files := fstest.MapFS{}
 	err := fs.WalkDir(mcpextension.Files, ".", func(name string, entry fs.DirEntry, err error) error {
