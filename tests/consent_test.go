@@ -1,7 +1,9 @@
 package tests
 
 import (
+	"bytes"
 	"fmt"
+	"image"
 	"net/http"
 	"os"
 	"os/exec"
@@ -73,8 +75,8 @@ func TestFramesOfOtherSitesStayClosed(t *testing.T) {
 	index := a.call("network_requests", args{"static": true}).lacks("Balance").find(`(\d+)\. \[GET\] \S+/bank`)
 	a.fails("network_request", args{"index": index, "part": "response-body"}).has("withheld")
 	picture := a.call("take_screenshot", nil).picture()
-	if got := colorAt(picture, 5, 150) + colorAt(picture, 100, 1); got != "whitewhite" {
-		t.Errorf("the frame, or the overlay, is in the screenshot: %q", got)
+	if got := colorAt(picture, 5, 150); got != "white" {
+		t.Errorf("the frame is in the screenshot: %q", got)
 	}
 	a.call("pdf_save", args{"filename": "page.pdf"})
 	text{t, string(must(exec.Command("pdftotext", filepath.Join(d.workspace, "page.pdf"), "-").Output()))}.has("Own srcdoc").lacks("Balance")
@@ -276,4 +278,26 @@ func TestHelpHidesWhatTheUserDoes(t *testing.T) {
 	wait().ok().has("Logged in")
 	a.call("console_messages", args{"all": true}).lacks("private")
 	a.call("network_requests", args{"all": true, "static": true}).lacks("private")
+}
+
+func TestTheOverlayIsForTheUserAlone(t *testing.T) {
+	d := headedDesktop(t, nil)
+	a := d.onInbox("Allow once", "--session-color=red")
+	banded := func() bool {
+		var shot struct {
+			Data []byte `json:"data"`
+		}
+		d.with("Inbox", func(session string) { d.send(session, "Page.captureScreenshot", nil, &shot) })
+		picture, _, err := image.Decode(bytes.NewReader(shot.Data))
+		return err == nil && colorAt(picture, 300, 1) != "white"
+	}
+	d.chrome("chrome.tabs.update((await tab('Inbox')).id, { active: true })")
+	eventually(t, "the band showing", banded)
+	if got := colorAt(a.call("take_screenshot", nil).picture(), 300, 1); got != "white" {
+		t.Errorf("the band is in the agent's screenshot: %q", got)
+	}
+	a.open(d.url + "/inbox?again")
+	eventually(t, "the band showing on the next page", banded)
+	a.process.Process.Kill()
+	eventually(t, "the band going", func() bool { return !banded() })
 }

@@ -1,7 +1,7 @@
 // chrome.debugger for leased tabs: attaching, getting a lost tab back, commands and events.
 import { expectDownload } from './downloads.js';
 import { emit } from './outbox.js';
-import { drawOverlay, withoutOverlay } from './overlay.js';
+import { redrawOverlay, updateOverlay, withoutOverlay } from './overlay.js';
 import { checkCommand, forwardsEvent, isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { leases, saveLeases } from './state.js';
@@ -41,7 +41,7 @@ export async function attach(lease) {
   const result = { note, private: lease.wasPrivate };
   Object.assign(lease, { crashed: false, wasPrivate: false });
   saveLeases();
-  drawOverlay(lease);
+  updateOverlay(lease);
   return result;
 }
 
@@ -100,7 +100,7 @@ export function forwardEvent({ tabId = -1, sessionId }, method, params) {
   const lease = leases.byTabId.get(tabId);
   if (!lease || !forwardsEvent(method)) return;
   if (method === 'Page.downloadWillBegin') expectDownload(lease, params);
-  if (method === 'Page.frameNavigated' && !params.frame.parentId) drawOverlay(lease);
+  if (method === 'Page.frameNavigated' && !params.frame.parentId) redrawOverlay(lease);
   if (method === 'Inspector.targetCrashed' && !sessionId) {
     lease.crashed = true;
     saveLeases();

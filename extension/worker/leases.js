@@ -14,6 +14,7 @@ import { Refusal } from './protocol.js';
  * @property {boolean} [helping] The user has it until they press Done.
  * @property {boolean} [wasPrivate] The user had it since the last attach.
  * @property {boolean} [crashed]
+ * @property {boolean} [onShow] It is the active tab of a window that can be seen.
  * @typedef {{client: string, tabId: number, lent: boolean, wasPrivate?: boolean}} Past
  */
 

@@ -7,6 +7,7 @@ import { connectHost } from './host.js';
 import { followPairings } from './links.js';
 import { clearStaleGroups, showBadge } from './marks.js';
 import { emit } from './outbox.js';
+import { updateOverlay } from './overlay.js';
 import { closeOrphanedPrompts, promptClosed } from './prompts.js';
 import { adoptPopup, stopSession, tabClosed } from './sessions.js';
 import { lasting, leases, restored, saveLeases } from './state.js';
@@ -42,6 +43,7 @@ chrome.tabs.onRemoved.addListener(
     tabClosed(tabId);
   }),
 );
+chrome.tabs.onActivated.addListener(whenRestored(() => Promise.all([...leases.byTabId.values()].map(updateOverlay))));
 chrome.tabs.onReplaced.addListener(
   whenRestored((newId, oldId) => {
     leases.replaced(oldId, newId);

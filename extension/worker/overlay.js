@@ -1,6 +1,7 @@
 // The band of colour over a controlled tab. The inspector draws it, so it is in no DOM, takes no
-// input, and goes with the debugger however the session ends.
-import { leases } from './state.js';
+// input, and goes with the debugger however the session ends. It also makes the browser repaint
+// the whole tab for every frame, so it is there only while somebody can see it.
+import { leases, saveLeases } from './state.js';
 
 /** @typedef {import('./leases.js').Lease} Lease */
 
@@ -19,8 +20,22 @@ const colors = {
 /** @param {Lease} lease @param {string} method @param {Record<string, unknown>} [params] */
 const send = (lease, method, params) => chrome.debugger.sendCommand({ tabId: lease.tabId }, method, params).catch(() => {});
 
+const headless = navigator.userAgent.includes('Headless');
+/** @type {Set<Lease>} */
+const beingCaptured = new Set();
+
+/** Draws the band if the tab is on show, and takes it away if not. @param {Lease} lease */
+export async function updateOverlay(lease) {
+  const tab = await chrome.tabs.get(lease.tabId).catch(() => {});
+  if (lease.onShow && !tab?.active) send(lease, 'Overlay.disable');
+  lease.onShow = tab?.active && !headless;
+  saveLeases();
+  redrawOverlay(lease);
+}
+
 /** @param {Lease} lease */
-export function drawOverlay(lease) {
+export function redrawOverlay(lease) {
+  if (!lease.onShow || beingCaptured.has(lease)) return;
   const [r, g, b] = colors[leases.sessions.get(lease.session)?.color ?? ''] ?? colors.blue;
   send(lease, 'DOM.enable');
   send(lease, 'Overlay.enable');
@@ -29,6 +44,10 @@ export function drawOverlay(lease) {
 
 /** @template T @param {Lease} lease @param {() => Promise<T>} capture */
 export async function withoutOverlay(lease, capture) {
-  await send(lease, 'Overlay.hideHighlight');
-  return capture().finally(() => drawOverlay(lease));
+  beingCaptured.add(lease);
+  if (lease.onShow) await send(lease, 'Overlay.hideHighlight');
+  return capture().finally(() => {
+    beingCaptured.delete(lease);
+    redrawOverlay(lease);
+  });
 }

@@ -42,6 +42,7 @@ func (p *Page) Attach(ctx context.Context) error {
 		p.frames, p.targets, p.main = map[cdp.FrameID]*frame{}, map[string]bool{"": true}, &frame{}
 		p.private = p.private || attached.Private
 		p.pageTools.tools = nil
+		p.forgetDrawing()
 		p.network.abandonPending()
 	})
 	if err := p.setUp(ctx, ""); err != nil {
@@ -115,6 +116,7 @@ func (v *View) ready(ctx context.Context) error {
 	if err := v.Attach(ctx); err != nil {
 		return err
 	}
+	v.keepDrawing()
 	err := v.until(ctx, v.answerLimit(), func() bool { return v.main.navigation.pending != started })
 	if errors.Is(err, errTimeout) {
 		return errors.New("the tab is still waiting for a page to start loading; try again, or navigate elsewhere")

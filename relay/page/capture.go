@@ -58,19 +58,11 @@ func (v *View) screenshot(ctx context.Context, options ScreenshotOptions) (image
 		return nil, err
 	}
 	err = v.masked(ctx, func() error {
-		defer v.keepDrawing()()
 		result, err := send(v.Page, "", cdppage.CaptureScreenshot, params).waitUnless(ctx, 4*v.answerLimit(), v.blocked)
 		image = result.Data
 		return err
 	})
 	return image, err
-}
-
-// keepDrawing runs a tiny screencast. Without one the browser seldom draws a hidden tab: about every other
-// capture hangs, and input is routed by where its frames used to be.
-func (p *Page) keepDrawing() (stop func()) {
-	send(p, "", cdppage.StartScreencast, cdppage.StartScreencastParams{Format: "jpeg", MaxWidth: 16, MaxHeight: 16})
-	return func() { send(p, "", cdppage.StopScreencast, cdp.Empty{}) }
 }
 
 // frameShot works out the clip. CDP wants it in zoomed pixels, and multiplies the result by the screen's own ratio.

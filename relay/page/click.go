@@ -63,9 +63,6 @@ func (v *View) approach(ctx context.Context, e Element, at spot, options *aimOpt
 		return nil
 	}
 	arrived, err := v.pointAt(ctx, e, at.Point)
-	if err == nil && !arrived {
-		defer v.keepDrawing()()
-	}
 	for tries := 0; err == nil && !arrived && tries < routingFrames; tries++ {
 		if err = e.call(ctx, "nextFrame", nil); err == nil {
 			arrived, err = v.pointAt(ctx, e, at.Point)

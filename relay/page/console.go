@@ -136,22 +136,31 @@ func location(url string, line int64) string {
 	return fmt.Sprintf("%s:%d", url, line)
 }
 
-// collectConsole moves what the browser holds for a CDP session into the log.
-func (p *Page) collectConsole(ctx context.Context, session string) {
-	p.update(func() { p.console.contexts = map[contextKey]cdp.FrameID{} })
+// askForConsole has the browser replay what it holds for a CDP session. Other commands can share
+// the round trip; collect must be called, and moves the messages into the log.
+func (p *Page) askForConsole(ctx context.Context, session string) (collect func()) {
+	// What came in as the last collection ended is still with the browser, and comes again.
+	p.update(func() { p.console.contexts, p.console.replayed = map[contextKey]cdp.FrameID{}, nil })
+	enabled := send(p, session, runtime.Enable, cdp.Empty{})
+	return func() {
+		// A page that cannot answer fails the call's next step, with the reason.
+		if _, err := enabled.wait(ctx); err != nil || locked(p, func() bool { return len(p.console.replayed) == 0 }) {
+			send(p, session, runtime.Disable, cdp.Empty{})
+			return
+		}
+		p.logReplayed(ctx, session)
+	}
+}
+
+func (p *Page) logReplayed(ctx context.Context, session string) {
 	take := func() (messages []replayedMessage) {
 		p.update(func() { messages, p.console.replayed = p.console.replayed, nil })
 		return messages
 	}
-	_, err := send(p, session, runtime.Enable, cdp.Empty{}).wait(ctx)
 	messages := take()
 	previews := p.previews(ctx, messages)
-	if err == nil {
-		send(p, session, runtime.DiscardConsoleEntries, cdp.Empty{})
-	}
-	if disabled := send(p, session, runtime.Disable, cdp.Empty{}); err == nil {
-		_, _ = disabled.wait(ctx) // A page that cannot answer fails the call's next step, with the reason.
-	}
+	send(p, session, runtime.DiscardConsoleEntries, cdp.Empty{})
+	_, _ = send(p, session, runtime.Disable, cdp.Empty{}).wait(ctx)
 	messages = append(messages, take()...)
 	p.update(func() {
 		if len(messages) >= browserKeeps {
@@ -226,7 +235,7 @@ func (v *View) Console(ctx context.Context, all bool) (messages []Message, dropp
 	if locked(v.Page, v.blocked) == nil {
 		for _, session := range v.sessions() {
 			limited, cancel := context.WithTimeout(ctx, max(frameLimit, v.answerLimit()))
-			v.collectConsole(limited, session)
+			v.askForConsole(limited, session)()
 			cancel()
 		}
 	}

@@ -27,6 +27,7 @@ type located struct {
 	Count    int      `json:"count"`
 	Handles  []int    `json:"handles"`
 	Sketches []string `json:"sketches"`
+	Code     string   `json:"code"` // the locator of an only match within its document, if it was asked for
 	in       *document
 }
 
@@ -42,19 +43,32 @@ func (l located) only() (Element, error) {
 	}
 }
 
-// locate follows a locator through its frames, and returns handles for at most limit matches.
-func (v *View) locate(ctx context.Context, steps []Step, limit int) (located, error) {
+// wanted says what to report of a locator's matches.
+type wanted struct {
+	Handles int `json:"handles"` // at most this many
+	// CodeWith names the test id attribute, to have the locator of an only match written.
+	CodeWith string `json:"codeWith,omitzero"`
+}
+
+var oneHandle = wanted{Handles: 1}
+
+// locate follows a locator through its frames.
+func (v *View) locate(ctx context.Context, steps []Step, want wanted) (located, error) {
 	d, err := v.top(ctx)
 	if err == nil && len(steps) > 0 && steps[0].Kind == "ref" {
-		d, err = v.holderOf(ctx, steps[0])
+		var found located
+		if found, err = v.locateRef(ctx, steps[0], want); len(steps) == 1 {
+			return found, err
+		}
+		d = found.in
 	}
 	for err == nil {
 		cut := slices.IndexFunc(steps, func(s Step) bool { return s.Kind == "frame" })
 		if cut < 0 {
-			return d.locate(ctx, steps, limit)
+			return d.locate(ctx, steps, want)
 		}
 		var found located
-		if found, err = d.locate(ctx, steps[:cut], 1); err != nil || found.Count == 0 {
+		if found, err = d.locate(ctx, steps[:cut], oneHandle); err != nil || found.Count == 0 {
 			return found, err
 		}
 		d, err = v.useFrameOf(ctx, found)
@@ -79,7 +93,7 @@ func (v *View) useChild(ctx context.Context, owner Element) (*document, error) {
 	return v.use(ctx, f)
 }
 
-func (d *document) locate(ctx context.Context, steps []Step, limit int) (located, error) {
+func (d *document) locate(ctx context.Context, steps []Step, want wanted) (located, error) {
 	found := located{in: d}
 	if len(steps) == 0 {
 		steps = []Step{{Kind: "css", Value: ":root"}}
@@ -89,25 +103,25 @@ func (d *document) locate(ctx context.Context, steps []Step, limit int) (located
 			return found, err
 		}
 	}
-	err := d.call(ctx, "locate", &found, steps, limit)
+	err := d.call(ctx, "locate", &found, steps, want)
 	return found, err
 }
 
-// holderOf finds the document that a ref belongs to.
-func (v *View) holderOf(ctx context.Context, ref Step) (*document, error) {
+// locateRef looks for a ref in every frame that may be seen.
+func (v *View) locateRef(ctx context.Context, ref Step, want wanted) (located, error) {
 	for i, f := range v.allFrames() {
-		found, err := v.refIn(ctx, f, ref)
+		found, err := v.refIn(ctx, f, ref, want)
 		if err != nil && i == 0 {
-			return nil, err
+			return located{}, err
 		}
 		if found.Count > 0 {
-			return found.in, v.gate.Require(ctx, found.in.site)
+			return found, v.gate.Require(ctx, found.in.site)
 		}
 	}
-	return nil, &obstacle{reason: "that ref is not on the page: its element is gone or has changed. Take a new snapshot and use a ref from it"}
+	return located{}, &obstacle{reason: "that ref is not on the page: its element is gone or has changed. Take a new snapshot and use a ref from it"}
 }
 
-func (v *View) refIn(ctx context.Context, f *frame, ref Step) (located, error) {
+func (v *View) refIn(ctx context.Context, f *frame, ref Step, want wanted) (located, error) {
 	if f.parent != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, frameLimit)
@@ -117,7 +131,7 @@ func (v *View) refIn(ctx context.Context, f *frame, ref Step) (located, error) {
 	if err != nil {
 		return located{}, err
 	}
-	return d.locate(ctx, []Step{ref}, 1)
+	return d.locate(ctx, []Step{ref}, want)
 }
 
 // find returns the one element that a target names now.
@@ -125,13 +139,17 @@ func (v *View) find(ctx context.Context, target *Target) (Element, error) {
 	if target.element != nil {
 		return *target.element, nil
 	}
-	found, err := v.locate(ctx, target.Steps, 1)
+	want := oneHandle
+	if target.Code == "" {
+		want.CodeWith = v.options.TestIDAttribute
+	}
+	found, err := v.locate(ctx, target.Steps, want)
 	if err != nil {
 		return Element{}, err
 	}
 	e, err := found.only()
 	if err == nil && target.Code == "" {
-		target.Code, err = v.codeFor(ctx, e)
+		target.Code, err = v.throughFrames(ctx, e.frame, found.Code)
 	}
 	return e, err
 }
@@ -152,10 +170,18 @@ func (v *View) withElement(ctx context.Context, verb string, target *Target, att
 }
 
 func (v *View) codeFor(ctx context.Context, e Element) (code string, err error) {
-	if err := e.do(ctx, "locatorFor", &code, v.options.TestIDAttribute); err != nil || e.frame.parent == nil {
-		return code, err
+	if err := e.do(ctx, "locatorFor", &code, v.options.TestIDAttribute); err != nil {
+		return "", err
 	}
-	owner, err := v.owner(ctx, e.frame)
+	return v.throughFrames(ctx, e.frame, code)
+}
+
+// throughFrames turns a locator within a frame into one from the page.
+func (v *View) throughFrames(ctx context.Context, f *frame, code string) (string, error) {
+	if f.parent == nil {
+		return code, nil
+	}
+	owner, err := v.owner(ctx, f)
 	if err != nil {
 		return "", err
 	}
@@ -247,7 +273,7 @@ func (v *View) Inspect(ctx context.Context, target *Target) (state State, err er
 func (v *View) Count(ctx context.Context, target *Target) (count int, visible bool, err error) {
 	const inspected = 20
 	err = v.retry(ctx, v.answerLimit(), func() error {
-		found, err := v.locate(ctx, target.Steps, inspected)
+		found, err := v.locate(ctx, target.Steps, wanted{Handles: inspected})
 		count = found.Count
 		for _, handle := range found.Handles {
 			var state State

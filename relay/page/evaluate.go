@@ -83,7 +83,7 @@ func (v *View) scope(ctx context.Context, script Script) (*document, []int, erro
 		d, err := v.top(ctx)
 		return d, nil, err
 	}
-	found, err := v.locate(ctx, script.Target.Steps, maxHandles)
+	found, err := v.locate(ctx, script.Target.Steps, wanted{Handles: maxHandles})
 	switch {
 	case err != nil:
 		return nil, nil, err

@@ -29,8 +29,12 @@ type typing struct {
 
 // Fill puts text into a field with real input, and reads it back.
 func (v *View) Fill(ctx context.Context, target *Target, text string, options FillOptions) (filled Filled, err error) {
+	act := v.edit
+	if options.Submit {
+		act = v.act
+	}
 	err = v.withElement(ctx, "type into", target, func(e Element) error {
-		return v.act(ctx, e.document, func() error {
+		return act(ctx, e.document, func() error {
 			var field typing
 			if err := e.do(ctx, "beginTyping", &field, text, !options.Slowly); err != nil {
 				return notSent(err)
@@ -208,7 +212,7 @@ func (v *View) drawnOption(ctx context.Context, in *document, label string, limi
 	}
 	err = v.retry(ctx, limit, func() error {
 		for i, filter := range filters {
-			found, err := in.locate(ctx, append(drawn, filter), 1)
+			found, err := in.locate(ctx, append(drawn, filter), oneHandle)
 			if err != nil {
 				return err
 			}

@@ -106,6 +106,7 @@ func (v *View) leave(ctx context.Context, url string, navigate func() error) err
 	if escaped := v.clearWay(ctx); escaped { // The history's own entries belong to the stuck process.
 		navigate = func() error { return v.load(ctx, url) }
 	}
+	v.keepDrawing()
 	a := v.begin()
 	defer v.end(a)
 	if err := navigate(); err != nil && !errors.Is(err, ErrDialog) {
@@ -131,10 +132,12 @@ func (v *View) clearWay(ctx context.Context) (escaped bool) {
 	if loading {
 		return false
 	}
+	collectConsole := v.askForConsole(ctx, "")
 	if !errors.Is(v.ping(ctx, "", stuckAfter), errStuck) {
-		v.collectConsole(ctx, "")
+		collectConsole()
 		return false
 	}
+	send(v.Page, "", runtime.Disable, cdp.Empty{})
 	moves := v.Moves()
 	send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"})
 	return v.WaitForNavigation(ctx, moves, v.answerLimit()+stuckAfter) == nil

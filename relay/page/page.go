@@ -91,6 +91,7 @@ type Page struct {
 	mouse       mouse
 	modifiers   int64
 	drag        *input.DragData
+	drawing     *time.Timer // ends the screencast of keepDrawing
 }
 
 // New starts following a tab. The debugger is attached on first use.
@@ -137,12 +138,13 @@ func (g silent) Require(_ context.Context, site string) error {
 var ErrClosed = &protocol.Error{Code: protocol.CodeNotLeased, Message: "the tab was closed or taken back; see browser_tabs for the ones that are left"}
 
 // Closed ends every wait on the page.
-func (p *Page) Closed() { p.update(func() { p.closed = true }) }
+func (p *Page) Closed() { p.update(func() { p.closed = true; p.forgetDrawing() }) }
 
 // Leave takes the agent's traces out of the page, as far as that can be done without waiting for it.
 func (p *Page) Leave(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
+	p.update(p.forgetDrawing)
 	for _, d := range p.documents() {
 		_ = d.call(ctx, "leave", nil)
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -46,18 +47,26 @@ func (v *View) begin() *action {
 // act sends input to a document, or to the page if d is nil, and waits for what it sets off.
 // An error from input is passed on as it is, so it must be retryable only if nothing reached the page.
 func (v *View) act(ctx context.Context, d *document, input func() error) error {
+	// The input may navigate, and the browser then forgets the page's messages.
+	collectConsole := sync.OnceFunc(v.askForConsole(ctx, ""))
+	defer collectConsole()
+	return v.edit(ctx, d, func() error {
+		collectConsole()
+		return input()
+	})
+}
+
+// edit is act for input that is not expected to leave the page.
+func (v *View) edit(ctx context.Context, d *document, input func() error) error {
 	top, err := v.top(ctx)
 	if err != nil {
 		return err
 	}
-	v.collectConsole(ctx, "") // The input may navigate, and the browser then forgets the messages.
 	a := v.begin()
 	defer v.end(a)
-	for _, watched := range slices.Compact([]*document{top, d}) {
-		if watched != nil {
-			if err := v.arm(ctx, a, watched); err != nil {
-				return err
-			}
+	for _, watched := range slices.Compact([]*document{top, cmp.Or(d, top)}) {
+		if err := v.arm(ctx, a, watched); err != nil {
+			return err
 		}
 	}
 	if err := input(); err != nil && !v.tookOver(err) {

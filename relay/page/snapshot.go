@@ -30,19 +30,23 @@ type SnapshotOptions struct {
 
 // Snapshot is a page's accessibility tree as YAML.
 type Snapshot struct {
-	Text string
-	Diff bool // Text holds changes only
+	Text  string
+	Diff  bool  // Text holds changes only
+	About About // of the document that it starts in
 }
 
 type snapshotRequest struct {
-	Mode    SnapshotMode `json:"mode"`
-	NextRef int          `json:"nextRef"`
-	Root    int          `json:"root,omitzero"`
-	Depth   int          `json:"depth,omitzero"`
-	Origin  *Point       `json:"origin,omitzero"`
+	Mode       SnapshotMode `json:"mode"`
+	NextRef    int          `json:"nextRef"`
+	Root       int          `json:"root,omitzero"`
+	Depth      int          `json:"depth,omitzero"`
+	Origin     *Point       `json:"origin,omitzero"`
+	HostsKnown bool         `json:"hostsKnown,omitzero"`
 }
 
 type frameSnapshot struct {
+	NewHosts  bool     `json:"newHosts"` // nothing was read, because closed shadow roots have to be looked for first
+	About     About    `json:"about"`
 	Text      string   `json:"text"`
 	Diff      bool     `json:"diff"`
 	NextRef   int      `json:"nextRef"`
@@ -95,15 +99,13 @@ func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequ
 	if request.Mode == Diff && !d.seen {
 		request.Mode = Full
 	}
-	if err := d.findClosedRoots(ctx, request.Mode != Diff); err != nil {
-		return Snapshot{}, err
+	own, err := d.snapshot(ctx, request)
+	if own.NewHosts {
+		if err = d.findClosedRoots(ctx, request.Mode != Diff); err == nil {
+			request.HostsKnown = true
+			own, err = d.snapshot(ctx, request)
+		}
 	}
-	var own frameSnapshot
-	first, usedUpTo := v.host.Refs().reserve()
-	request.NextRef = first
-	err := d.call(ctx, "snapshot", &own, request)
-	// If the answer was lost, the page keeps its place in the numbering and the refs never reached the agent.
-	usedUpTo(own.NextRef)
 	if err != nil {
 		d.seen = false
 		return Snapshot{}, err
@@ -113,7 +115,7 @@ func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequ
 		v.host.Conceal(password)
 	}
 	if len(own.Frames) == 0 {
-		return Snapshot{own.Text, own.Diff}, nil
+		return Snapshot{own.Text, own.Diff, own.About}, nil
 	}
 
 	lines := strings.Split(own.Text, "\n")
@@ -147,7 +149,16 @@ func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequ
 			kept = append(kept, line)
 		}
 	}
-	return Snapshot{strings.Join(kept, "\n"), own.Diff}, nil
+	return Snapshot{strings.Join(kept, "\n"), own.Diff, own.About}, nil
+}
+
+func (d *document) snapshot(ctx context.Context, request snapshotRequest) (own frameSnapshot, err error) {
+	first, usedUpTo := d.page.host.Refs().reserve()
+	request.NextRef = first
+	err = d.call(ctx, "snapshot", &own, request)
+	// If the answer was lost, the page keeps its place in the numbering and the refs never reached the agent.
+	usedUpTo(own.NextRef)
+	return own, err
 }
 
 func (v *View) frameContent(ctx context.Context, owner Element, request snapshotRequest) (string, error) {

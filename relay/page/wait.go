@@ -36,7 +36,7 @@ func (v *View) ShowsText(ctx context.Context, text string) (shown bool, err erro
 // ShowsElement reports whether a locator matches a visible element in any frame that may be seen.
 func (v *View) ShowsElement(ctx context.Context, steps []Step) (shown bool, err error) {
 	err = v.inFrames(ctx, func(d *document) (bool, error) {
-		found, err := d.locate(ctx, append(steps[:len(steps):len(steps)], Step{Kind: "visible"}), 0)
+		found, err := d.locate(ctx, append(steps[:len(steps):len(steps)], Step{Kind: "visible"}), wanted{})
 		shown = found.Count > 0
 		return shown, err
 	})

@@ -9,6 +9,9 @@ import (
 	"github.com/mcpextension/mcp-extension/store"
 )
 
+// writeDelay lets a call that follows at once read its grants before the write locks the file.
+const writeDelay = 5 * time.Millisecond
+
 // recorder writes the activity log behind the calls' backs, so that none waits for the disk.
 type recorder struct {
 	running sync.Mutex // held by the goroutine that is writing
@@ -22,7 +25,7 @@ func (r *recorder) log(to *store.Store, entry store.Activity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.store, r.entries = to, append(r.entries, entry); len(r.entries) == 1 {
-		go r.flush()
+		time.AfterFunc(writeDelay, r.flush)
 	}
 }
 

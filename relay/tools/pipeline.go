@@ -179,8 +179,8 @@ func (c *call) describePage(ctx context.Context, view *page.View, failure error)
 	wanted := r.snapshot == nil && c.options.SnapshotMode != "none"
 	if wanted {
 		snapshot, err = view.Snapshot(ctx, page.SnapshotOptions{Mode: page.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes})
-	}
-	if err == nil {
+		r.about = snapshot.About
+	} else if r.about.URL == "" || r.changed {
 		r.about, err = view.About(ctx)
 	}
 	var withheld *page.WithheldError

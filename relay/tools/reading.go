@@ -57,7 +57,9 @@ func snapshot(ctx context.Context, c *call, args snapshotArguments) (err error) 
 	case args.Offset > len(taken.Text):
 		return fmt.Errorf("the offset is past the end of the snapshot, which is now %d bytes; start again without one", len(taken.Text))
 	}
-	c.reply.snapshot, c.reply.offset = &taken, args.Offset
+	if c.reply.snapshot, c.reply.offset = &taken, args.Offset; options.Target == nil {
+		c.reply.about = taken.About
+	}
 	return nil
 }
 

@@ -76,6 +76,7 @@ class Relay extends Subject {
     const extension = join(this.env.MCP_EXTENSION_HOME, 'extension');
     this.browser = spawn(chromium, [`--user-data-dir=${profile}`, `--load-extension=${extension}`, ...flags], {
       stdio: 'ignore',
+      detached: true,
     });
     for (let attempt = 0; ; attempt++) {
       try {
@@ -92,7 +93,7 @@ class Relay extends Subject {
   extensionPids = () => this.#find(`user-data-dir=${this.folder}.*--extension-process`);
 
   async dispose() {
-    this.browser.kill();
+    process.kill(-this.browser.pid, 'SIGKILL'); // The whole group, or its helpers go on writing to the profile.
     await once(this.browser, 'exit');
     await super.dispose();
   }

@@ -6,7 +6,7 @@ import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, ske
 import { beginTyping, dropOn, fieldOf, focus, isChecked, receiveChunk, selectOptions, setFiles, valueIn } from './fields.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
-import { adoptFrame, adoptRoot, possibleHosts } from './hosts.js';
+import { adoptFrame, adoptRoot, findHosts, takeHosts } from './hosts.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollPage, verdict } from './pointer.js';
@@ -35,6 +35,14 @@ function summarize(element) {
   return role ? `${role}${name && ` ${JSON.stringify(name.slice(0, 80))}`}` : sketch(element).replace(/>.*/, '>');
 }
 
+const about = () => ({
+  url: location.href,
+  title: document.title,
+  width: innerWidth,
+  height: innerHeight,
+  ratio: devicePixelRatio,
+});
+
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
   /** @param {string} space */
@@ -42,8 +50,12 @@ const methods = {
     adoptNumbering(space);
     return { url: location.href, origin: self.origin, width: innerWidth, opened: Boolean(opener) };
   },
-  about: () => ({ url: location.href, title: document.title, width: innerWidth, height: innerHeight, ratio: devicePixelRatio }),
-  snapshot,
+  about,
+  /** Most pages have no new host, so the relay is asked to look into them only if there is one. @param {Parameters<typeof snapshot>[0] & {hostsKnown?: boolean}} request */
+  snapshot: request =>
+    !request.hostsKnown && findHosts(request.mode !== 'diff' || !hasBeenSeen())
+      ? { newHosts: true }
+      : { ...snapshot(request), about: about() },
   showsText,
   adoptRoot,
   adoptFrame,
@@ -60,12 +72,13 @@ const methods = {
   receiveChunk,
   unmask,
 
-  /** @param {import('./locate.js').Step[]} steps @param {number} limit */
-  locate(steps, limit) {
+  /** @param {import('./locate.js').Step[]} steps @param {{handles: number, codeWith?: string}} wanted */
+  locate(steps, { handles, codeWith }) {
     const found = locate(steps);
     return {
       count: found.length,
-      handles: found.slice(0, limit).map(handleFor),
+      handles: found.slice(0, handles).map(handleFor),
+      code: codeWith && found.length === 1 ? locatorFor(found[0], codeWith) : '',
       sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [],
     };
   },
@@ -155,6 +168,6 @@ export const agent = {
   /** @param {boolean} everywhere */
   hosts(everywhere) {
     wake();
-    return possibleHosts(everywhere || !hasBeenSeen());
+    return takeHosts(everywhere || !hasBeenSeen());
   },
 };

@@ -13,10 +13,17 @@ const PLAIN_HOSTS = new Set(
 /** What each element looked like when it was asked about; a root may be attached later. @type {WeakMap<Element, number>} */
 const asked = new WeakMap();
 
-/** @param {boolean} everywhere Look beyond what changed. */
-export function possibleHosts(everywhere) {
-  /** @type {Element[]} */
-  const found = [];
+/** Those that the relay has yet to ask about. @type {Element[]} */
+const found = [];
+
+/** @param {boolean} everywhere */
+export function takeHosts(everywhere) {
+  if (!found.length) findHosts(everywhere);
+  return found.splice(0);
+}
+
+/** Says whether there is any to ask about. @param {boolean} everywhere Look beyond what changed. */
+export function findHosts(everywhere) {
   const budget = { plain: PLAIN_PER_LOOK, empty: EMPTY_PER_LOOK };
   /** @type {Node[]} */
   const scopes = everywhere || changes.unknown ? [document] : [...changes.edited].filter(node => node.isConnected);
@@ -42,7 +49,7 @@ export function possibleHosts(everywhere) {
       if (custom || (look !== 0 && budget[kind]-- > 0)) found.push(element);
     }
   }
-  return found;
+  return found.length > 0;
 }
 
 /** @param {ShadowRoot} root */

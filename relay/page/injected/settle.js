@@ -2,7 +2,12 @@
 import { changes, isRestless } from './changes.js';
 import { nextFrame } from './dom.js';
 
-/** @type {{channel: string, quietMs: number, restless: boolean, animations: Set<Animation>, timers?: PromiseWithResolvers<void>, download?: boolean, stop: AbortController} | undefined} */
+/** @typedef {{countBefore: number, drawn: Promise<void>}} Frame */
+
+/** @returns {Frame} */
+const comingFrame = () => ({ countBefore: changes.count, drawn: nextFrame() });
+
+/** @type {{channel: string, quietMs: number, restless: boolean, animations: Set<Animation>, timers?: PromiseWithResolvers<void>, download?: boolean, typed?: Frame, stop: AbortController} | undefined} */
 let action;
 
 /** Called just before the input. `channel` names the events shared with timers.js. @param {string} channel @param {number} quietMs */
@@ -33,6 +38,12 @@ export function watch(channel, quietMs) {
     },
     { signal },
   );
+  // The frame after typing may pass while the value is read back, and then counts.
+  /** @param {Event} event */
+  const noteTyping = event => {
+    current.typed = event.isTrusted && event instanceof UIEvent ? comingFrame() : undefined;
+  };
+  for (const type of ['input', 'keyup']) addEventListener(type, noteTyping, { capture: true, signal });
   // A link with a download attribute shows up nowhere else until its response arrives.
   navigation.addEventListener(
     'navigate',
@@ -64,9 +75,10 @@ async function comeToRest(limitMs) {
   const limit = new Promise(resolve => setTimeout(resolve, limitMs));
   let busyAt = started;
   while (performance.now() - started < limitMs) {
-    const count = changes.count;
-    await nextFrame();
+    const { countBefore, drawn } = current?.typed ?? comingFrame();
+    await drawn;
     if (!current) return;
+    current.typed = undefined;
     const pending = [
       ...(current.timers ? [current.timers.promise] : []),
       ...newAnimations(current).map(({ finished }) => finished),
@@ -74,7 +86,7 @@ async function comeToRest(limitMs) {
     if (pending.length) {
       await Promise.race([Promise.allSettled(pending), limit]);
       busyAt = performance.now();
-    } else if (changes.count === count) {
+    } else if (changes.count === countBefore) {
       changes.quietAt = performance.now();
       return;
     } else if (current.restless || performance.now() - busyAt > current.quietMs) return;
