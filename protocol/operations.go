@@ -2,15 +2,15 @@ package protocol
 
 // Requests from the relay, with their parameters and results.
 const (
-	OpBegin          = "begin"          // Identity → Leases
-	OpEnd            = "end"            //
-	OpAsk            = "ask"            // Question → Answer
-	OpDismiss        = "dismiss"        //
-	OpResume         = "resume"         // Resume → Resumed
-	OpOpen           = "open"           // Open → Tab
-	OpAttach         = "attach"         // → Attached
-	OpInfo           = "info"           // → Tab
-	OpLoad           = "load"           // Text, a URL
+	OpBegin          = "begin"   // Identity → Leases
+	OpEnd            = "end"     //
+	OpAsk            = "ask"     // Question → Answer
+	OpDismiss        = "dismiss" //
+	OpResume         = "resume"  // Resume → Resumed
+	OpOpen           = "open"    // Open → Tab
+	OpAttach         = "attach"  // → Attached
+	OpInfo           = "info"    // → Tab
+	OpBlank          = "blank"
 	OpShow           = "show"           //
 	OpHide           = "hide"           //
 	OpRelease        = "release"        //

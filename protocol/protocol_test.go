@@ -39,7 +39,7 @@ func TestContract(t *testing.T) {
 		Version, HostName,
 		[]Code{CodeVersion, CodeNotLeased, CodeForbidden, CodeStopped, CodePaused, CodeRestricted, CodeDetached, CodeBrowser},
 		[]string{
-			OpBegin, OpEnd, OpAsk, OpDismiss, OpResume, OpOpen, OpAttach, OpInfo, OpLoad, OpShow, OpHide, OpRelease, OpClose,
+			OpBegin, OpEnd, OpAsk, OpDismiss, OpResume, OpOpen, OpAttach, OpInfo, OpBlank, OpShow, OpHide, OpRelease, OpClose,
 			OpReadClipboard, OpWriteClipboard, OpReadDownload,
 		},
 	}
@@ -103,7 +103,7 @@ func TestTypesCarryTheExchange(t *testing.T) {
 		checkCarries(t, &request, step.Request)
 		checkCarries(t, &reply, step.Reply)
 		types := map[string][2]any{
-			OpBegin: {new(Identity), new(Leases)}, OpResume: {new(Resume), new(Resumed)}, OpOpen: {new(Open), new(Tab)}, OpLoad: {new(Text), nil},
+			OpBegin: {new(Identity), new(Leases)}, OpResume: {new(Resume), new(Resumed)}, OpOpen: {new(Open), new(Tab)},
 		}[request.Method]
 		checkCarries(t, types[0], request.Params)
 		checkCarries(t, types[1], reply.Result)

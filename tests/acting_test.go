@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpextension/mcp-extension/protocol"
 )
 
 const hit = `onclick="report('hit')"`
@@ -101,7 +103,9 @@ func TestNavigationFailures(t *testing.T) {
 	a.snapshot().has("Here")
 	a.fails("evaluate", args{"function": "() => { for (;;); }"}).has("not responding")
 	a.do("reload").has("Here")
-	a.open("data:text/html,<h1>Inline</h1>").has("Inline")
+	a.open("data:text/html,<h1>Inline</h1><button onclick='this.after(origin)'>Origin</button>").has("Inline")
+	a.click("Origin").has("null")
+	a.fails("navigate", args{"url": "data:image/png,"}).has("text/html")
 	a.open(s.url)
 	a.fails("click", a.at("Spin")).has("not responding")
 	a.fails("snapshot", nil).has("not responding")
@@ -178,10 +182,10 @@ const uploadPage = `<button onclick="const f = Object.assign(document.createElem
 
 func TestUploadsWithoutFileAccess(t *testing.T) {
 	d := newDesktop(t, pages{"/up": uploadPage})
-	old := d.await(worker).ID
 	d.openTab("chrome://extensions", "Extensions")
-	d.eval("Extensions", "chrome.developerPrivate.getExtensionsInfo().then(([{ id }]) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId: id, fileAccess: false }))")
-	eventually(t, "the extension reloading", func() bool { now := d.lookUp(worker).ID; return now != "" && now != old })
+	d.reloadExtension(func() {
+		d.eval("Extensions", "chrome.developerPrivate.updateExtensionConfiguration({ extensionId: '"+protocol.ExtensionID+"', fileAccess: false })")
+	})
 	d.chrome("chrome.extension.isAllowedFileSchemeAccess()").has("false")
 
 	a := d.onInbox("Allow once")

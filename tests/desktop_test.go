@@ -217,19 +217,29 @@ func (d *desktop) eval(name, expression string) (x text) {
 }
 
 const (
-	worker   = "/extension/worker/main.js"
-	approval = "/extension/pages/approve.html"
+	worker    = "/extension/worker/main.js"
+	offscreen = "/extension/pages/offscreen.html"
+	approval  = "/extension/pages/approve.html"
 )
 
 // chrome runs code with the extension's rights. In it, tab(title) finds a tab.
 func (d *desktop) chrome(code string) text {
 	d.t.Helper()
+	d.await(offscreen) // The worker has started.
 	var x text
 	eventually(d.t, "the worker running", func() bool {
 		x = d.eval(worker, "(async () => { const tab = async title => (await chrome.tabs.query({ title }))[0]; return "+code+" })()")
 		return !strings.Contains(x.s, "ReferenceError")
 	})
 	return x
+}
+
+// reloadExtension watches the offscreen page, which the worker opens last: attaching to a worker that is starting can wedge it.
+func (d *desktop) reloadExtension(cause func()) {
+	d.t.Helper()
+	old := d.await(offscreen).ID
+	cause()
+	eventually(d.t, "the extension reloading", func() bool { now := d.lookUp(offscreen).ID; return now != "" && now != old })
 }
 
 // press clicks, in turn, the first enabled label or button of a page that holds each text.

@@ -47,9 +47,7 @@ func TestFaultsOfTheConnection(t *testing.T) {
 	a.snapshot().has("half written")
 	d.answer(d.agent("second"), "snapshot", nil, "Bank", "Allow once").ok().has("Balance")
 
-	id := d.await(worker).ID
-	d.chrome("setTimeout(() => chrome.runtime.reload())")
-	eventually(t, "the extension reloading", func() bool { now := d.lookUp(worker).ID; return now != "" && now != id })
+	d.reloadExtension(func() { d.chrome("setTimeout(() => chrome.runtime.reload())") })
 	d.answer(a, "snapshot", nil, "Inbox", "Allow once").ok().has("half written", "restarted")
 	eventually(t, "the old groups going", func() bool { return d.chrome("(await chrome.tabGroups.query({})).length").s == "1" })
 }

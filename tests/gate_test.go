@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/mcpextension/mcp-extension/protocol"
 )
 
 const vault = `<body bgcolor=red style="margin:0" onkeydown="report('key')"><button style="width:100%;height:100px" onclick="report('paid')">Balance</button>`
@@ -122,4 +124,24 @@ func TestCodeThatIsInterruptedRunsOnceAndSaysSo(t *testing.T) {
 	a.call("tabs", args{"action": "select", "index": 2})
 	a.fails("run_code_unsafe", args{"code": `async page => { await page.click('button'); for (;;) await page.evaluate(() => opener || report('drifted')) }`}).has("closed")
 	s.neverSaw("drifted")
+}
+
+func TestNoPageOfAnAgentHasTheExtensionsRights(t *testing.T) {
+	own := protocol.ExtensionOrigin + "/extension/pages/grants.html"
+	a, s := visit(t, pages{"/": "Start", "/inside": answer(302, "", "Location", own)})
+	a.open("about:blank")
+	a.eval("() => origin").has(`"null"`)
+	a.open(s.url)
+	a.call("navigate_back", nil)
+	a.eval("() => origin").has(`"null"`)
+
+	// The redirect is blocked, but it leaves an entry in the history that is not.
+	a.fails("navigate", args{"url": s.url + "/inside"})
+	a.open(s.url)
+	a.try("evaluate", args{"function": "() => history.back()"})
+	eventually(t, "the tab being out of reach", func() bool {
+		r := a.try("evaluate", args{"function": "() => typeof chrome.tabs"}).lacks(`"object"`)
+		return r.failed || !strings.Contains(r.s, s.url)
+	})
+	a.open(s.url).has("Start")
 }

@@ -2,7 +2,7 @@
 import { expectDownload } from './downloads.js';
 import { emit } from './outbox.js';
 import { redrawOverlay, updateOverlay, withoutOverlay } from './overlay.js';
-import { checkCommand, forwardsEvent, isWebPage } from './policy.js';
+import { checkCommand, forwardsEvent, isPrivileged, isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { leases, saveLeases } from './state.js';
 import { load } from './tabs.js';
@@ -99,6 +99,10 @@ export async function sendCommand(lease, sessionId, method, params) {
 export function forwardEvent({ tabId = -1, sessionId }, method, params) {
   const lease = leases.byTabId.get(tabId);
   if (!lease || !forwardsEvent(method)) return;
+  if (method === 'Page.frameNavigated' && isPrivileged(params.frame.url)) {
+    detach(lease); // The tab's history can lead there.
+    return emit(lease.session, { method: 'detached', tab: lease.id });
+  }
   if (method === 'Page.downloadWillBegin') expectDownload(lease, params);
   if (method === 'Page.frameNavigated' && !params.frame.parentId) redrawOverlay(lease);
   if (method === 'Inspector.targetCrashed' && !sessionId) {

@@ -2,12 +2,11 @@
 import { readClipboard, writeClipboard } from './clipboard.js';
 import { attach, sendCommand } from './debugger.js';
 import { readDownload } from './downloads.js';
-import { checkAddress } from './policy.js';
 import { ask, dismissQuestion } from './prompts.js';
 import { Refusal } from './protocol.js';
 import { beginSession, endSession, openTab, releaseTab, resumeSession } from './sessions.js';
 import { leases } from './state.js';
-import { describe, hide, load, show } from './tabs.js';
+import { blank, describe, hide, show } from './tabs.js';
 
 /**
  * @typedef {import('./leases.js').Session} Session
@@ -49,10 +48,7 @@ const operations = new Map(
     show: onTab(show),
     hide: onTab(hide),
     close: onTab(lease => chrome.tabs.remove(lease.tabId)),
-    load: onTab((lease, { text }) => {
-      checkAddress(text);
-      return load(lease.tabId, () => chrome.tabs.update(lease.tabId, { url: text }));
-    }),
+    blank: onTab(blank),
   }),
 );
 

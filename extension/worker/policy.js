@@ -42,15 +42,17 @@ const events = qualify({
 /** Whether a tab at this address may be debugged. The extension's own pages never are. @param {string} url */
 export const isWebPage = url => /^(https?:|file:|data:|blob:(https?:|null)|about:blank([?#]|$))/i.test(url);
 
-/** @param {string} url */
-export function checkAddress(url) {
-  if (!isWebPage(url)) throw new Refusal('forbidden', 'The extension opens web pages only.');
-}
+export const BLANK_PAGE = '/extension/pages/blank.html';
+
+/** The browser lets an extension debug its own pages, and with them hand out all its rights. @param {string} url */
+export const isPrivileged = url => url.startsWith(`${location.origin}/`) && url !== location.origin + BLANK_PAGE;
 
 /** @param {string} method @param {any} params */
 export function checkCommand(method, params) {
   if (!commands.has(method)) throw new Refusal('forbidden', `The extension does not forward ${method}.`);
-  if (method === 'Page.navigate') checkAddress(params?.url ?? '');
+  // Any other address could inherit the extension's origin.
+  if (method === 'Page.navigate' && !/^(https?|file|data):/i.test(params?.url ?? ''))
+    throw new Refusal('forbidden', 'The extension opens web pages only.');
 }
 
 /** @param {string} method */

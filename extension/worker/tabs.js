@@ -1,4 +1,5 @@
 // Tab and window operations that CDP lacks here. None takes the user's focus unless that is its job.
+import { BLANK_PAGE, isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { leases } from './state.js';
 
@@ -35,18 +36,21 @@ export async function createBlank(active, besideTabId) {
   return tab.id;
 }
 
-/** Starts a load and waits a moment for it to commit. @param {number} tabId @param {() => Promise<unknown>} start */
+/** Waits for a web page to commit, for a while. @param {number} tabId @param {() => Promise<unknown>} start */
 export async function load(tabId, start) {
   /** @type {PromiseWithResolvers<void>} */
   const { promise, resolve } = Promise.withResolvers();
-  /** @param {{tabId: number, frameId: number}} event */
-  const listener = event => event.tabId === tabId && event.frameId === 0 && resolve();
+  /** @param {{tabId: number, frameId: number, url: string}} event */
+  const listener = event => event.tabId === tabId && event.frameId === 0 && isWebPage(event.url) && resolve();
   chrome.webNavigation.onCommitted.addListener(listener);
   setTimeout(resolve, LOAD_MS);
   await start()
     .then(() => promise)
     .finally(() => chrome.webNavigation.onCommitted.removeListener(listener));
 }
+
+/** Sent straight to about:blank, the tab would get the extension's own origin. @param {Lease} lease */
+export const blank = ({ tabId }) => load(tabId, () => chrome.tabs.update(tabId, { url: BLANK_PAGE }));
 
 /** @param {{tabId: number}} lease */
 export async function show({ tabId }) {

@@ -31,8 +31,8 @@ func (t *tab) Info(ctx context.Context) (info protocol.Tab, err error) {
 	return info, err
 }
 
-func (t *tab) Load(ctx context.Context, url string) error {
-	return t.session.do(ctx, protocol.OpLoad, t.id, protocol.Text{Text: url}, nil)
+func (t *tab) Blank(ctx context.Context) error {
+	return t.session.do(ctx, protocol.OpBlank, t.id, nil, nil)
 }
 
 func (t *tab) Show(ctx context.Context) error {

@@ -36,8 +36,8 @@ type Tab interface {
 	// Send starts a CDP command, in the tab itself or in one of its out-of-process frames.
 	Send(target, method string, params json.RawMessage) *Call
 	Info(ctx context.Context) (protocol.Tab, error)
-	// Load navigates a tab that cannot be attached.
-	Load(ctx context.Context, url string) error
+	// Blank sends the tab to about:blank, even if it cannot be attached.
+	Blank(ctx context.Context) error
 	Show(ctx context.Context) error
 	Hide(ctx context.Context) error
 	Release(ctx context.Context) error

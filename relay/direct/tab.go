@@ -86,8 +86,8 @@ func (t *tab) Info(ctx context.Context) (protocol.Tab, error) {
 	return protocol.Tab{ID: t.id, URL: result.TargetInfo.URL, Title: result.TargetInfo.Title, Lent: t.lent, Visible: true}, nil
 }
 
-func (t *tab) Load(ctx context.Context, url string) error {
-	_, err := cdp.Call(ctx, t.channel(""), page.Navigate, page.NavigateParams{URL: url})
+func (t *tab) Blank(ctx context.Context) error {
+	_, err := cdp.Call(ctx, t.channel(""), page.Navigate, page.NavigateParams{URL: "about:blank"})
 	return err
 }
 

@@ -106,6 +106,9 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 	if err = cmp.Or(gone(err), unpack(identified, &identity)); err != nil {
 		return nil, err
 	}
+	if strings.HasPrefix(identity.URL, "chrome-extension:") || strings.HasPrefix(identity.Origin, "chrome-extension:") {
+		return nil, notYet("it shows an extension's page, which agents may not use; navigate to a web page")
+	}
 	if identity.Width == 0 && f.parent == nil {
 		p.giveSize(ctx)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -23,7 +24,7 @@ func (v *View) Navigate(ctx context.Context, url string) error {
 	err := v.Attach(ctx)
 	if errors.Is(err, protocol.CodeRestricted) {
 		// A blank page first, so that the debugger is there for all of the real one.
-		if err = v.tab.Load(ctx, "about:blank"); err == nil {
+		if err = v.tab.Blank(ctx); err == nil {
 			err = v.Attach(ctx)
 		}
 	}
@@ -31,10 +32,32 @@ func (v *View) Navigate(ctx context.Context, url string) error {
 		return err
 	}
 	v.update(func() { v.steered = true })
-	return v.leave(ctx, url, func() error { return v.load(ctx, url) })
+	err = v.leave(ctx, url, func() error { return v.load(ctx, url) })
+	if errors.Is(err, errStayed) && strings.HasPrefix(url, "data:") {
+		return v.writeInline(ctx, url)
+	}
+	return err
+}
+
+var errStayed = errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
+
+// writeInline stands in for a data: URL, to which the browser lets no extension send a tab.
+func (v *View) writeInline(ctx context.Context, url string) error {
+	if !strings.HasPrefix(url, "data:text/html") {
+		return errors.New("the browser does not let an extension open data: URLs, and only text/html can be written into a blank page instead; serve it over HTTP")
+	}
+	if err := v.Navigate(ctx, "about:blank"); err != nil {
+		return err
+	}
+	v.note("The browser does not let an extension open data: URLs, so the content was written into a blank page.")
+	_, err := v.Evaluate(ctx, Script{Source: "async () => { document.write(await (await fetch(" + Literal(url) + ")).text()); document.close() }"})
+	return err
 }
 
 func (v *View) load(ctx context.Context, url string) error {
+	if url == "about:blank" {
+		return v.blank(ctx)
+	}
 	result, err := send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: url}).waitUnless(ctx, v.options.NavigationTimeout, v.blocked)
 	switch {
 	case errors.Is(err, errStuck):
@@ -44,12 +67,29 @@ func (v *View) load(ctx context.Context, url string) error {
 	case result.IsDownload:
 		v.update(func() { v.network.downloadHint = true })
 	case result.ErrorText == "net::ERR_ABORTED":
-		return errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
+		return errStayed
 	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		_ = v.until(ctx, handOff, v.main.navigation.readable) // The error page.
 		return fmt.Errorf("%s could not be loaded (%s); check the address and the connection", browser.SiteOf(url), result.ErrorText)
 	}
 	return nil
+}
+
+// blank returns once the blank page is there, or a dialog asks whether to leave.
+func (v *View) blank(ctx context.Context) error {
+	moves := v.Moves()
+	ctx, stop := v.watch(ctx, v.blocked)
+	defer stop()
+	if err := v.tab.Blank(ctx); err != nil {
+		return err
+	}
+	err := v.until(ctx, v.answerLimit(), func() bool {
+		return v.main.navigation.moves != moves && v.main.site == "" && v.main.navigation.readable()
+	})
+	if errors.Is(err, errTimeout) {
+		return errStayed
+	}
+	return err
 }
 
 // Traverse goes back (-1) or forward (1) in the tab's history. approve is asked about the site there first.
@@ -138,9 +178,7 @@ func (v *View) clearWay(ctx context.Context) (escaped bool) {
 		return false
 	}
 	send(v.Page, "", runtime.Disable, cdp.Empty{})
-	moves := v.Moves()
-	send(v.Page, "", cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"})
-	return v.WaitForNavigation(ctx, moves, v.answerLimit()+stuckAfter) == nil
+	return v.blank(ctx) == nil
 }
 
 // ping fails with errStuck if the page's thread is not free within limit.

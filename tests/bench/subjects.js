@@ -72,7 +72,7 @@ class Relay extends Subject {
     run('install', '--user-data-dir', profile);
     run('grants', 'add', '--client', 'bench', '*');
     const flags = `--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --no-sandbox
-      --disable-component-update --disable-sync --window-size=1280,720 about:blank`.split(/\s+/);
+      --disable-component-update --disable-sync --window-size=1280,863 about:blank`.split(/\s+/);
     const extension = join(this.env.MCP_EXTENSION_HOME, 'extension');
     this.browser = spawn(chromium, [`--user-data-dir=${profile}`, `--load-extension=${extension}`, ...flags], {
       stdio: 'ignore',

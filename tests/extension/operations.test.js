@@ -35,7 +35,7 @@ test('every operation of the contract is known', async () => {
 
 test("nothing reaches the user's tab, or another session's", async () => {
   const [mine, theirs] = [await start('mine'), await start('theirs')];
-  for (const method of ['attach', 'info', 'load', 'show', 'hide', 'release', 'close', 'Runtime.evaluate']) {
+  for (const method of ['attach', 'info', 'blank', 'show', 'hide', 'release', 'close', 'Runtime.evaluate']) {
     for (const tab of [1, theirs.tab]) assert.equal(await codeOf({ ...mine, method, tab }), 'not_leased', method);
     assert.equal(await codeOf({ ...theirs, method }, 'another relay'), 'not_leased', method);
   }

@@ -25,15 +25,14 @@ test('commands that reach past the tab are not forwarded', () => {
 });
 
 test('only web pages are navigated to', () => {
-  for (const url of ['https://a.test/', 'HTTP://a.test', 'about:blank', 'about:blank#a', 'data:,a', 'blob:https://a.test/1'])
-    checkCommand('Page.navigate', { url });
+  for (const url of ['https://a.test/', 'HTTP://a.test', 'data:,a', 'file:///a']) checkCommand('Page.navigate', { url });
   for (const url of [
     'chrome://settings',
     'chrome-extension://id/extension/pages/approve.html',
     'blob:chrome-extension://id/1',
     'javascript:0//https:',
     'view-source:https://a.test',
-    'about:blanket',
+    'about:blank',
     undefined,
   ])
     assert.throws(() => checkCommand('Page.navigate', { url }), forbidden, url);

@@ -9,7 +9,7 @@ export function fakeBrowser() {
   const browser = { tabs, attached: new Set(), commands: [] };
   const done = async () => {};
   const storage = { get: async () => ({}), set: done };
-  Object.defineProperty(globalThis, 'navigator', { value: { userAgentData: { brands: [] } } });
+  Object.defineProperty(globalThis, 'navigator', { value: { userAgent: 'Headless', userAgentData: { brands: [] } } });
   globalThis.chrome = {
     action: { setBadgeText: done },
     debugger: {
