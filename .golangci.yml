@@ -2,21 +2,13 @@ version: "2"
 linters:
   default: standard
   enable:
-    [
-      bodyclose,
-      containedctx,
-      copyloopvar,
-      durationcheck,
-      errorlint,
-      gocritic,
-      misspell,
-      modernize,
-      nilerr,
-      revive,
-      unconvert,
-      unparam,
-    ]
+    [bodyclose, containedctx, copyloopvar, durationcheck, errorlint, gocritic, misspell, modernize, nilerr, revive, unconvert]
   settings:
+    errcheck:
+      # These end a process or serve a test's page; the assertion that follows shows a failure.
+      exclude-functions: [(*os.Process).Kill, (*os.Process).Signal, (*os/exec.Cmd).Wait, syscall.Kill, io.WriteString]
+    gocritic:
+      disabled-checks: [mapKey] # Tables of untidy input have such keys on purpose.
     staticcheck:
       # Errors are sentences for agents and people, and some must start with a capital.
       checks: [all, -ST1005, -QF1008]

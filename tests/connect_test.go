@@ -68,7 +68,7 @@ func TestApprovalPage(t *testing.T) {
 	eventually(t, "the page filling in", func() bool { return strings.Contains(d.eval(approval, "document.body.innerText").s, "Inbox") })
 	d.eval(approval, "document.body.innerText").has("<b>editor</b>", d.workspace, d.other, d.url, "New tab", "Read only")
 	eventually(t, "progress", func() bool { return a.progress.Load() > 0 })
-	d.send("", "Target.closeTarget", args{"targetId": d.lookUp(approval).ID}, nil)
+	must(0, d.send("", "Target.closeTarget", args{"targetId": d.lookUp(approval).ID}, nil))
 	wait().refused().has("denied").lacks("Inbox", "Bank")
 	a.fails("snapshot", nil).has("denied") // With no second prompt.
 	if d.requested(d.other + "/me") {

@@ -219,7 +219,7 @@ func TestThePopupSharesPausesAndStops(t *testing.T) {
 	})
 	popup := d.openPage("popup.html", true)
 	d.with(popup, func(session string) { // It stands in for the toolbar popup, which floats over the front tab.
-		d.send(session, "Emulation.setFocusEmulationEnabled", args{"enabled": true}, nil)
+		must(0, d.send(session, "Emulation.setFocusEmulationEnabled", args{"enabled": true}, nil))
 		shows := func(label string) {
 			eventually(t, label, func() bool { return strings.Contains(d.evalIn(session, "document.body.innerText"), label) })
 		}
@@ -287,7 +287,7 @@ func TestTheOverlayIsForTheUserAlone(t *testing.T) {
 		var shot struct {
 			Data []byte `json:"data"`
 		}
-		d.with("Inbox", func(session string) { d.send(session, "Page.captureScreenshot", nil, &shot) })
+		d.with("Inbox", func(session string) { _ = d.send(session, "Page.captureScreenshot", nil, &shot) })
 		picture, _, err := image.Decode(bytes.NewReader(shot.Data))
 		return err == nil && colorAt(picture, 300, 1) != "white"
 	}

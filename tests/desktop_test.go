@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
@@ -42,12 +43,8 @@ var desktopPages = pages{
 
 // bareDesktop has folders and a site, and nothing installed or running.
 func bareDesktop(t *testing.T, content pages) *desktop {
-	all := pages{}
-	for _, part := range []pages{desktopPages, content} {
-		for path, page := range part {
-			all[path] = page
-		}
-	}
+	all := maps.Clone(desktopPages)
+	maps.Copy(all, content)
 	d := &desktop{t: t, site: serve(t, all), program: binary, home: scratch(t), profile: scratch(t), workspace: scratch(t), flags: []string{"--headless"}}
 	writeFile(t, filepath.Join(d.profile, "Default", "Preferences"),
 		fmt.Sprintf(`{"download": {"default_directory": %q}, "extensions": {"ui": {"developer_mode": true}}}`, filepath.Join(d.profile, "Downloads")))
@@ -113,7 +110,7 @@ func (d *desktop) startBrowser() {
 			Result json.RawMessage
 			Error  *struct{ Message string }
 		}
-		if json.Unmarshal(data, &m); m.Error != nil {
+		if must(0, json.Unmarshal(data, &m)); m.Error != nil {
 			socket.Finish(m.ID, nil, &protocol.Error{Message: m.Error.Message})
 		} else {
 			socket.Finish(m.ID, m.Result, nil)
@@ -129,7 +126,7 @@ func stopGroup(process *exec.Cmd) {
 }
 
 func (d *desktop) quitBrowser() {
-	d.send("", "Browser.close", nil, nil)
+	_ = d.send("", "Browser.close", nil, nil)
 	d.process.Wait()
 }
 
@@ -192,7 +189,7 @@ func (d *desktop) with(name string, use func(session string)) {
 	eventually(d.t, "attaching to "+name, func() bool {
 		return d.send("", "Target.attachToTarget", args{"targetId": d.await(name).ID, "flatten": true}, &attached) == nil
 	})
-	defer d.send("", "Target.detachFromTarget", args{"sessionId": attached.Session}, nil)
+	defer func() { _ = d.send("", "Target.detachFromTarget", args{"sessionId": attached.Session}, nil) }()
 	use(attached.Session)
 }
 
@@ -203,7 +200,7 @@ func (d *desktop) evalIn(session, expression string) string {
 			Description string          `json:"description"`
 		} `json:"result"`
 	}
-	d.send(session, "Runtime.evaluate", args{"expression": expression, "returnByValue": true, "awaitPromise": true}, &result)
+	_ = d.send(session, "Runtime.evaluate", args{"expression": expression, "returnByValue": true, "awaitPromise": true}, &result)
 	if result.Result.Value == nil {
 		return result.Result.Description
 	}
@@ -257,13 +254,13 @@ func (d *desktop) press(name string, texts ...string) {
 					return { x: x + width / 2, y: y + height / 2 } })()`, label))), &at) == nil && at.X > 0
 			})
 			event := args{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
-			d.send(session, "Input.dispatchMouseEvent", event, nil)
+			_ = d.send(session, "Input.dispatchMouseEvent", event, nil)
 			if event["type"] = "mouseReleased"; i == len(texts)-1 && name == approval {
 				id := d.lookUp(approval).ID
 				d.post(session, "Input.dispatchMouseEvent", event) // The page closes before it can acknowledge.
 				eventually(d.t, "the prompt closing", func() bool { return d.lookUp(approval).ID != id })
 			} else {
-				d.send(session, "Input.dispatchMouseEvent", event, nil)
+				_ = d.send(session, "Input.dispatchMouseEvent", event, nil)
 			}
 		}
 	})

@@ -36,7 +36,7 @@ func TestFaultsOfTheConnection(t *testing.T) {
 	a.fill("textbox", "half written")
 	a.call("route", args{"pattern": "**/api", "body": "mocked"})
 
-	d.send("", "Target.closeTarget", args{"targetId": d.await(worker).ID}, nil)
+	must(0, d.send("", "Target.closeTarget", args{"targetId": d.await(worker).ID}, nil))
 	a.snapshot().has("half written")
 	a.eval("() => fetch('/api').then(r => r.text())").has("mocked")
 
@@ -98,7 +98,7 @@ func TestFaultsOfTheTab(t *testing.T) {
 		d.saw("pressed")
 	}
 
-	d.send("", "Target.closeTarget", args{"targetId": d.await("Links").ID}, nil)
+	must(0, d.send("", "Target.closeTarget", args{"targetId": d.await("Links").ID}, nil))
 	eventually(t, "the tab closing", func() bool { return d.lookUp("Links").ID == "" })
 	a.snapshot().has("about:blank", "was closed").lacks("Balance")
 }
@@ -182,8 +182,8 @@ func forward(t *testing.T, to string) *tunnel {
 			tun.mu.Lock()
 			tun.conns = append(tun.conns, near, far)
 			tun.mu.Unlock()
-			go func() { io.Copy(near, far); near.Close() }()
-			go func() { io.Copy(far, near); far.Close() }()
+			go func() { _, _ = io.Copy(near, far); near.Close() }()
+			go func() { _, _ = io.Copy(far, near); far.Close() }()
 		}
 	}()
 	return tun

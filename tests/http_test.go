@@ -19,7 +19,7 @@ func (d *desktop) listen(flags ...string) string {
 	d.t.Cleanup(func() { command.Process.Signal(os.Interrupt); command.Wait() })
 	address := text{d.t, must(stderr.ReadString('\n'))}.find(`Listening on (\S+)`)
 	must(stderr.ReadString('\n'))
-	go io.Copy(os.Stderr, stderr)
+	go func() { _, _ = io.Copy(os.Stderr, stderr) }()
 	return address
 }
 

@@ -25,7 +25,7 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	}
 	os.Remove(d.home)
 	broken("state folder", "install")
-	os.Mkdir(d.home, 0o700)
+	must(0, os.Mkdir(d.home, 0o700))
 	broken("host registration", "install")
 	d.cli("install", "--user-data-dir", d.profile)
 	broken("extension loaded", "Start your browser")
@@ -53,8 +53,8 @@ func TestInstallFindsBrowsersAndUninstallUndoesIt(t *testing.T) {
 	d := bareDesktop(t, nil)
 	config := scratch(t)
 	t.Setenv("XDG_CONFIG_HOME", config)
-	os.MkdirAll(config+"/BraveSoftware/Brave-Browser", 0o700)
-	os.MkdirAll(config+"/microsoft-edge", 0o700)
+	must(0, os.MkdirAll(config+"/BraveSoftware/Brave-Browser", 0o700))
+	must(0, os.MkdirAll(config+"/microsoft-edge", 0o700))
 	d.cli("install")
 	d.cli("install", "--client", "codex").has("Edge", "Brave", "codex mcp add").lacks("Chromium")
 	manifest := config + "/microsoft-edge/NativeMessagingHosts/" + protocol.HostName + ".json"

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -60,9 +61,9 @@ func TestRepliesFindTheirCallsInAnyOrder(t *testing.T) {
 		}
 	}
 	reply(t, peer, protocol.Message{ID: 999})
-	for i := len(sent) - 1; i >= 0; i-- {
-		reply(t, peer, protocol.Message{ID: sent[i].ID, Result: []byte(strconv.Itoa(i))})
-		reply(t, peer, protocol.Message{ID: sent[i].ID, Result: []byte("-1")})
+	for i, v := range slices.Backward(sent) {
+		reply(t, peer, protocol.Message{ID: v.ID, Result: []byte(strconv.Itoa(i))})
+		reply(t, peer, protocol.Message{ID: v.ID, Result: []byte("-1")})
 	}
 	for i, call := range calls {
 		var got int

@@ -156,7 +156,7 @@ func (a *arguments) numbers(names string) {
 	if count := len(strings.Fields(names)); len(a.words) < count {
 		a.fail("requires %s", names)
 	}
-	for range strings.Fields(names) {
+	for range strings.FieldsSeq(names) {
 		a.Numbers = append(a.Numbers, a.number(a.next(names), names))
 	}
 }

@@ -121,7 +121,7 @@ func readKey(a *arguments) {
 		if name == "" {
 			a.fail("requires modifiers out of shift, control, alt and meta, not %.40q", modifier)
 		}
-		if name == "Meta" && len(key) == 1 && strings.Contains("acvxyz", strings.ToLower(key)) {
+		if name == "Meta" && len(key) == 1 && strings.ContainsAny(strings.ToLower(key), "acvxyz") {
 			name = "ControlOrMeta"
 		}
 		a.Words = append(a.Words, name)

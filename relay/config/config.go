@@ -79,21 +79,22 @@ func (v *values) check(launching bool) error {
 }
 
 func (v *values) launchLine() string {
-	line := "mcp-extension launch"
+	var line strings.Builder
+	line.WriteString("mcp-extension launch")
 	for _, s := range settings {
 		if _, isList := s.fallback.([]string); !v.given(s.name) || !s.appliesTo(true) {
 			continue
 		} else if isList {
 			for _, entry := range v.list(s.name, "") {
-				line += " --" + s.name + "=" + install.ShellWord(entry)
+				line.WriteString(" --" + s.name + "=" + install.ShellWord(entry))
 			}
-		} else if line += " --" + s.name; s.name == "token" {
-			line += "=…"
+		} else if line.WriteString(" --" + s.name); s.name == "token" {
+			line.WriteString("=…")
 		} else if s.fallback != false {
-			line += "=" + install.ShellWord(v.text(s.name))
+			line.WriteString("=" + install.ShellWord(v.text(s.name)))
 		}
 	}
-	return line
+	return line.String()
 }
 
 func (v *values) duration(name string) time.Duration {

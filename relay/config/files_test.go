@@ -66,7 +66,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				write(t, name, change(content))
 			}
 			c := mustLoad(t, withFiles)
-			got := []any{c.Session.Label, int(c.Session.Page.Viewport.Width), c.Tools.SnapshotMode, c.Session.Secrets, c.Warnings, c.Session.StorageState}
+			got := []any{c.Session.Label, c.Session.Page.Viewport.Width, c.Tools.SnapshotMode, c.Session.Secrets, c.Warnings, c.Session.StorageState}
 			if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(page.Cookie{})); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}

@@ -111,7 +111,7 @@ func (p *Page) frameDetached(session string, e *cdppage.EventFrameDetached) {
 func (p *Page) dropDocument(f *frame, keepRemote bool) {
 	f.document = nil
 	f.generation++
-	p.dropPageTools(func(tool PageTool) bool { return tool.frame == f.id })
+	p.dropPageTools(func(tool WebTool) bool { return tool.frame == f.id })
 	for _, child := range p.frames {
 		if child.parent == f && (!keepRemote || child.session == f.session) {
 			p.dropDocument(child, false)

@@ -121,7 +121,7 @@ func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequ
 	lines := strings.Split(own.Text, "\n")
 	for _, child := range own.Frames {
 		line := lines[child.Line]
-		indent := line[:strings.Index(line, "-")]
+		indent, _, _ := strings.Cut(line, "-")
 		inner := snapshotRequest{Mode: request.Mode, Origin: child.Origin}
 		if request.Depth > 0 {
 			inner.Depth = request.Depth - len(indent)/2 - 1

@@ -17,8 +17,8 @@ const (
 	maxPageToolSchema = 16 << 10
 )
 
-// PageTool is a tool that a page offers through WebMCP. Every part of it is the page's own word.
-type PageTool struct {
+// WebTool is a tool that a page offers through WebMCP. Every part of it is the page's own word.
+type WebTool struct {
 	Name        string
 	Description string
 	Schema      json.RawMessage
@@ -29,7 +29,7 @@ type PageTool struct {
 }
 
 type pageTools struct {
-	tools     []PageTool
+	tools     []WebTool
 	responses map[string]*webmcp.EventToolResponded // while a call waits
 }
 
@@ -45,9 +45,9 @@ var invokeTool = cdp.Command[invokeParams, webmcp.InvokeToolResult]{Method: webm
 
 func (p *Page) pageToolsAdded(_ string, e *webmcp.EventToolsAdded) {
 	for _, tool := range e.Tools {
-		p.dropPageTools(func(old PageTool) bool { return old.frame == tool.FrameID && old.Name == tool.Name })
+		p.dropPageTools(func(old WebTool) bool { return old.frame == tool.FrameID && old.Name == tool.Name })
 		if len(p.pageTools.tools) < maxPageTools && len(tool.InputSchema) <= maxPageToolSchema && len(tool.Name) <= maxURLBytes {
-			p.pageTools.tools = append(p.pageTools.tools, PageTool{
+			p.pageTools.tools = append(p.pageTools.tools, WebTool{
 				Name: tool.Name, Description: clip(tool.Description, maxMessageBytes/2), Schema: json.RawMessage(tool.InputSchema),
 				frame: tool.FrameID, id: tool.ToolID,
 			})
@@ -58,11 +58,11 @@ func (p *Page) pageToolsAdded(_ string, e *webmcp.EventToolsAdded) {
 
 func (p *Page) pageToolsRemoved(_ string, e *webmcp.EventToolsRemoved) {
 	for _, tool := range e.Tools {
-		p.dropPageTools(func(old PageTool) bool { return old.frame == tool.FrameID && old.Name == tool.Name })
+		p.dropPageTools(func(old WebTool) bool { return old.frame == tool.FrameID && old.Name == tool.Name })
 	}
 }
 
-func (p *Page) dropPageTools(matches func(PageTool) bool) {
+func (p *Page) dropPageTools(matches func(WebTool) bool) {
 	if slices.ContainsFunc(p.pageTools.tools, matches) {
 		p.pageTools.tools = slices.DeleteFunc(p.pageTools.tools, matches)
 		p.host.PageToolsChanged()
@@ -76,8 +76,8 @@ func (p *Page) pageToolResponded(_ string, e *webmcp.EventToolResponded) {
 }
 
 // PageTools returns the tools of the frames that may be seen.
-func (v *View) PageTools() (tools []PageTool) {
-	for _, tool := range locked(v.Page, func() []PageTool { return slices.Clone(v.pageTools.tools) }) {
+func (v *View) PageTools() (tools []WebTool) {
+	for _, tool := range locked(v.Page, func() []WebTool { return slices.Clone(v.pageTools.tools) }) {
 		var f *frame
 		v.update(func() { f, tool.Site = v.frames[tool.frame], v.siteOf(tool.frame) })
 		if f != nil && v.shown(f) {
@@ -88,7 +88,7 @@ func (v *View) PageTools() (tools []PageTool) {
 }
 
 // CallPageTool runs a page's tool and returns its output as JSON.
-func (v *View) CallPageTool(ctx context.Context, tool PageTool, input json.RawMessage) (output json.RawMessage, err error) {
+func (v *View) CallPageTool(ctx context.Context, tool WebTool, input json.RawMessage) (output json.RawMessage, err error) {
 	f := locked(v.Page, func() *frame { return v.frames[tool.frame] })
 	if f == nil {
 		return nil, errors.New("the page no longer offers this tool")
@@ -126,6 +126,6 @@ func (v *View) CallPageTool(ctx context.Context, tool PageTool, input json.RawMe
 }
 
 // Same reports whether two values name one tool of one site, in whichever tab or frame.
-func (t PageTool) Same(other PageTool) bool {
+func (t WebTool) Same(other WebTool) bool {
 	return t.Name == other.Name && t.Site == other.Site
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"regexp"
 	"runtime/metrics"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -73,13 +74,14 @@ func Child(in io.Reader, out io.Writer) error {
 }
 
 func (e *engine) load() (*goja.Object, error) {
-	source := "(function (native) { 'use strict';"
+	var source strings.Builder
+	source.WriteString("(function (native) { 'use strict';")
 	names, _ := fs.Glob(library, "playwright/*.js")
 	for _, name := range names {
 		text, _ := library.ReadFile(name)
-		source += moduleSyntax.ReplaceAllString(string(text), "")
+		source.WriteString(moduleSyntax.ReplaceAllString(string(text), ""))
 	}
-	compiled, err := e.vm.RunScript("playwright", source+"return { receive, fireTimer } })")
+	compiled, err := e.vm.RunScript("playwright", source.String()+"return { receive, fireTimer } })")
 	if err != nil {
 		return nil, err
 	}

@@ -114,7 +114,8 @@ func (r *lineReader) next() error {
 		return r.refuse(line, jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
 	}
 	request, _ := message.(*jsonrpc.Request)
-	r.rest, r.afterCall = append(line, '\n'), request != nil && request.Method == "tools/call"
+	line = append(line, '\n')
+	r.rest, r.afterCall = line, request != nil && request.Method == "tools/call"
 	return nil
 }
 

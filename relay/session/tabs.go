@@ -271,7 +271,7 @@ func (c *Call) Release(ctx context.Context, tab *Tab) error {
 func (c *Call) Connected() bool { return len(c.s.allTabs()) > 0 }
 
 // PageTools returns the WebMCP tools of the current tab that may be seen.
-func (s *Session) PageTools() []page.PageTool {
+func (s *Session) PageTools() []page.WebTool {
 	tab, _ := s.tabNamed("")
 	if tab == nil {
 		return nil

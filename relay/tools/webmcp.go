@@ -44,7 +44,7 @@ func (r *Runner) PageTools() (tools []*Tool) {
 	return tools
 }
 
-func (c *call) callPageTool(ctx context.Context, tool page.PageTool, input json.RawMessage) error {
+func (c *call) callPageTool(ctx context.Context, tool page.WebTool, input json.RawMessage) error {
 	offered := c.view.PageTools()
 	index := slices.IndexFunc(offered, tool.Same)
 	if index < 0 {

@@ -46,11 +46,12 @@ func header(titles ...string) string {
 }
 
 func row(cells ...string) string {
-	line := "|"
+	var line strings.Builder
+	line.WriteString("|")
 	for _, cell := range cells {
-		line += " " + strings.ReplaceAll(cell, "|", `\|`) + " |"
+		line.WriteString(" " + strings.ReplaceAll(cell, "|", `\|`) + " |")
 	}
-	return line + "\n"
+	return line.String() + "\n"
 }
 
 // prose escapes what Markdown would swallow in text that was written for a terminal.
