@@ -39,7 +39,7 @@ func (p *Page) Attach(ctx context.Context) error {
 	}
 	p.update(func() {
 		p.attached, p.dialog, p.chooser, p.drag, p.mouse, p.modifiers = true, nil, nil, nil, mouse{}, 0
-		p.frames, p.targets, p.main = map[cdp.FrameID]*frame{}, map[string]bool{"": true}, &frame{}
+		p.frames, p.targets, p.main = map[cdp.FrameID]*frame{}, map[string]string{"": ""}, &frame{}
 		p.private = p.private || attached.Private
 		p.pageTools.tools = nil
 		p.forgetDrawing()

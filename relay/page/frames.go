@@ -120,9 +120,9 @@ func (p *Page) dropDocument(f *frame, keepRemote bool) {
 	}
 }
 
-func (p *Page) targetAttached(_ string, e *target.EventAttachedToTarget) {
+func (p *Page) targetAttached(parent string, e *target.EventAttachedToTarget) {
 	session := string(e.SessionID)
-	p.targets[session] = true
+	p.targets[session] = parent
 	f := p.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, session)
 	p.dropDocument(f, false)
 	f.session, f.generation, f.site = session, 0, cmp.Or(browser.SiteOf(e.TargetInfo.URL), f.site)
@@ -133,8 +133,14 @@ func (p *Page) targetDetached(_ string, e *target.EventDetachedFromTarget) {
 	p.dropTarget(string(e.SessionID))
 }
 
+// dropTarget forgets a CDP session and those inside it, whose end the browser does not announce.
 func (p *Page) dropTarget(session string) {
 	delete(p.targets, session)
+	for child, parent := range p.targets {
+		if parent == session {
+			p.dropTarget(child)
+		}
+	}
 	for _, f := range p.frames {
 		if f.session == session {
 			p.dropDocument(f, false)

@@ -76,7 +76,7 @@ type Page struct {
 	restored    bool // Back restored the page, whose frames have yet to be listed
 	main        *frame
 	frames      map[cdp.FrameID]*frame
-	targets     map[string]bool // CDP sessions: "" for the tab, others for out-of-process frames
+	targets     map[string]string // CDP sessions, each with its parent: "" for the tab, others for out-of-process frames
 	dialog      *Dialog
 	dialogs     int
 	chooser     *chooser
