@@ -214,3 +214,14 @@ func TestDownloads(t *testing.T) {
 	again := a.open(s.url + "/export")
 	again.has("out/data (1).csv")
 }
+
+func TestARemovedFrameLeavesNothingToWaitFor(t *testing.T) {
+	a, _ := visit(t, pages{
+		"/":      `<button onclick="box.innerHTML = '<iframe src=$OTHER/outer></iframe>'">Open</button><p id="box"></p><script>onmessage = () => box.textContent = 'Gone'</script>`,
+		"/outer": `<iframe src="$SELF/inner"></iframe>`,
+		"/inner": `<script>fetch('/never'); fetch('/').then(() => top.postMessage('', '*'))</script>`,
+		"/never": slow(time.Hour, ""),
+	})
+	a.click("Open").has("Gone").lacks("still loading")
+	a.do("wait network-idle")
+}

@@ -81,6 +81,9 @@ func TestFaultsOfTheTab(t *testing.T) {
 
 	d.chrome("chrome.tabs.discard((await tab('Inbox')).id)")
 	a.snapshot().has("Hello Ada", "discarded")
+	a.eval("() => new Promise(requestAnimationFrame)")
+	a.call("take_screenshot", nil).picture()
+	d.chrome("(await tab('Bank')).active").has("true")
 
 	d.chrome("chrome.tabs.update((await tab('Inbox')).id, { url: 'chrome://version' })")
 	d.await("About Version")
@@ -91,6 +94,7 @@ func TestFaultsOfTheTab(t *testing.T) {
 	a.click(`link "PDF"`)
 	a.snapshot().has("doc.pdf")
 	a.open(d.url + "/links")
+	a.call("hover", a.at(`link "App"`))
 	a.click(`link "App"`)
 	if r := a.try("click", a.at(`button "Press"`)); r.failed { // The scheme's prompt may swallow it, but then that is said.
 		r.has("never received")

@@ -5,7 +5,7 @@ import { redrawOverlay, updateOverlay, withoutOverlay } from './overlay.js';
 import { checkCommand, forwardsEvent, isPrivileged, isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { leases, saveLeases } from './state.js';
-import { load } from './tabs.js';
+import { load, revive } from './tabs.js';
 
 /** @typedef {import('./leases.js').Lease} Lease */
 
@@ -23,6 +23,7 @@ export async function attach(lease) {
     note = `The tab had ${lease.crashed ? 'crashed' : 'been discarded by the browser'} and was reloaded.`;
     await load(lease.tabId, () => chrome.tabs.reload(lease.tabId));
   }
+  if (tab.discarded || !tab.width) await revive(lease.tabId);
   try {
     await chrome.debugger.attach({ tabId: lease.tabId }, '1.3');
   } catch (error) {

@@ -46,6 +46,8 @@ chrome.tabs.onRemoved.addListener(
 chrome.tabs.onActivated.addListener(whenRestored(() => Promise.all([...leases.byTabId.values()].map(updateOverlay))));
 chrome.tabs.onReplaced.addListener(
   whenRestored((newId, oldId) => {
+    const lease = leases.byTabId.get(oldId);
+    if (lease) emit(lease.session, { method: 'detached', tab: lease.id }); // The browser will say so under the old id.
     leases.replaced(oldId, newId);
     saveLeases();
   }),

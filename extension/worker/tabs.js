@@ -49,6 +49,16 @@ export async function load(tabId, start) {
     .finally(() => chrome.webNavigation.onCommitted.removeListener(listener));
 }
 
+/**
+ * A tab that was discarded has no size and draws nothing until it has been in front, so it goes there for an instant.
+ * @param {number} tabId
+ */
+export async function revive(tabId) {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const [front] = await chrome.tabs.query({ windowId, active: true });
+  await Promise.all([tabId, front.id].map(id => chrome.tabs.update(id, { active: true })));
+}
+
 /** Sent straight to about:blank, the tab would get the extension's own origin. @param {Lease} lease */
 export const blank = ({ tabId }) => load(tabId, () => chrome.tabs.update(tabId, { url: BLANK_PAGE }));
 

@@ -43,7 +43,7 @@ func (p *Page) Attach(ctx context.Context) error {
 		p.private = p.private || attached.Private
 		p.pageTools.tools = nil
 		p.forgetDrawing()
-		p.network.abandonPending()
+		p.network.abandon("")
 	})
 	if err := p.setUp(ctx, ""); err != nil {
 		p.update(func() { p.attached = false })

@@ -100,7 +100,6 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 	var identity struct {
 		URL    string `json:"url"`
 		Origin string `json:"origin"`
-		Width  int    `json:"width"`
 		Opened bool   `json:"opened"`
 	}
 	if err = cmp.Or(gone(err), unpack(identified, &identity)); err != nil {
@@ -108,9 +107,6 @@ func (p *Page) open(ctx context.Context, f *frame) (*document, error) {
 	}
 	if strings.HasPrefix(identity.URL, "chrome-extension:") || strings.HasPrefix(identity.Origin, "chrome-extension:") {
 		return nil, notYet("it shows an extension's page, which agents may not use; navigate to a web page")
-	}
-	if identity.Width == 0 && f.parent == nil {
-		p.giveSize(ctx)
 	}
 	// A blank document inherits its maker's origin, which only the document itself can tell.
 	d.site = cmp.Or(browser.SiteOf(identity.URL), browser.SiteOf(identity.Origin), d.site)

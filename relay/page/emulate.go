@@ -72,9 +72,3 @@ func (p *Page) sendEmulation(session string) (sent []reply[cdp.Empty]) {
 	}
 	return sent
 }
-
-// giveSize lays out a tab that has no size, as one has that was discarded and reloaded out of sight.
-func (p *Page) giveSize(ctx context.Context) {
-	p.update(func() { p.viewport = cmp.Or(p.viewport, Size{1280, 720}) })
-	_, _ = p.sendEmulation("")[0].wait(ctx) // Without a size the page can still be read.
-}

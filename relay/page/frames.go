@@ -136,6 +136,7 @@ func (p *Page) targetDetached(_ string, e *target.EventDetachedFromTarget) {
 // dropTarget forgets a CDP session and those inside it, whose end the browser does not announce.
 func (p *Page) dropTarget(session string) {
 	delete(p.targets, session)
+	p.network.abandon(session)
 	for child, parent := range p.targets {
 		if parent == session {
 			p.dropTarget(child)

@@ -85,9 +85,13 @@ func (n *networkLog) newPage(loader cdp.LoaderID) {
 	}
 }
 
-func (n *networkLog) abandonPending() {
+// abandon ends the requests that were made through a CDP session that is gone; "" stands for the whole tab.
+func (n *networkLog) abandon(session string) {
 	for _, r := range n.requests {
-		r.Ended = true
+		if session == "" || r.session == session {
+			r.Ended = true
+			delete(n.awaited, r.id)
+		}
 	}
 }
 

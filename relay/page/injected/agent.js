@@ -48,7 +48,7 @@ const methods = {
   /** @param {string} space */
   identify(space) {
     adoptNumbering(space);
-    return { url: location.href, origin: self.origin, width: innerWidth, opened: Boolean(opener) };
+    return { url: location.href, origin: self.origin, opened: Boolean(opener) };
   },
   about,
   /** Most pages have no new host, so the relay is asked to look into them only if there is one. @param {Parameters<typeof snapshot>[0] & {hostsKnown?: boolean}} request */
