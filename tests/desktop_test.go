@@ -249,18 +249,20 @@ func (d *desktop) press(name string, texts ...string) {
 				return json.Unmarshal([]byte(d.evalIn(session, fmt.Sprintf(`(async () => {
 					const control = [...document.querySelectorAll('label, button:enabled')].find(e => e.checkVisibility() && e.innerText.includes(%q));
 					control.scrollIntoView({ block: 'center' });
+					control.focus();
 					for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); // A new page drops input until it has drawn.
 					const { x, y, width, height } = control.getBoundingClientRect();
 					return { x: x + width / 2, y: y + height / 2 } })()`, label))), &at) == nil && at.X > 0
 			})
-			event := args{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}
-			_ = d.send(session, "Input.dispatchMouseEvent", event, nil)
-			if event["type"] = "mouseReleased"; i == len(texts)-1 && name == approval {
+			if i == len(texts)-1 && name == approval {
+				// By keyboard, because a download's icon can shift the window's content at any moment.
 				id := d.lookUp(approval).ID
-				d.post(session, "Input.dispatchMouseEvent", event) // The page closes before it can acknowledge.
+				d.post(session, "Input.dispatchKeyEvent", args{"type": "keyDown", "key": "Enter", "text": "\r"}) // The page closes before it can acknowledge.
 				eventually(d.t, "the prompt closing", func() bool { return d.lookUp(approval).ID != id })
-			} else {
-				_ = d.send(session, "Input.dispatchMouseEvent", event, nil)
+				return
+			}
+			for _, event := range []string{"mousePressed", "mouseReleased"} {
+				_ = d.send(session, "Input.dispatchMouseEvent", args{"type": event, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
 			}
 		}
 	})
