@@ -61,11 +61,16 @@ func (s soaking) megabytes(field string) int {
 	return must(strconv.Atoi(readFile(s.t, fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)).find(field+`:\s*(\d+)`))) >> 10
 }
 
+func (s soaking) awaitMemory() {
+	s.t.Helper()
+	eventually(s.t, "the memory going back", func() bool { return s.megabytes("VmRSS") < maxResidentMB })
+}
+
 // finish checks that the relay holds no more than one that has done nothing.
 func (s soaking) finish() {
 	s.t.Helper()
 	s.call("close", nil)
-	eventually(s.t, "the memory going back", func() bool { return s.megabytes("VmRSS") < maxResidentMB })
+	s.awaitMemory()
 	resident, peak, files := s.megabytes("VmRSS"), s.megabytes("VmHWM"), must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.process.Process.Pid)))
 	s.process.Process.Signal(syscall.SIGQUIT)
 	s.session.Wait()
@@ -175,6 +180,7 @@ func TestSoakLargeFiles(t *testing.T) {
 	s.eval("() => fetch('/big').then(r => r.text()).then(text => text.length)").has(strconv.Itoa(large))
 	index := s.call("network_requests", args{"filter": "big"}).find(`(\d+)\. \[GET\]`)
 	timed("saving the body", "network_request", args{"index": index, "part": "response-body", "filename": "big.txt"})
+	s.awaitMemory()
 	s.click("Attach")
 	timed("the upload", "file_upload", args{"paths": []string{"big.txt"}})
 	d.saw(fmt.Sprint("big.txt ", large))
