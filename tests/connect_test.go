@@ -176,3 +176,13 @@ func TestTheFirstProfileToAnswerWinsAndIsNamed(t *testing.T) {
 	wait().refused()
 	first.agent("editor", "--browser=msedge").fails("snapshot", nil).has("--browser")
 }
+
+func TestReconnectingLeavesThePagesTimersAsTheyWere(t *testing.T) {
+	d := newDesktop(t, nil)
+	a := d.onInbox("Always allow")
+	for range 3 {
+		a.click("textbox")
+		a.do("release")
+	}
+	d.eval("Inbox", "String(setTimeout)").has("function setTimeout")
+}

@@ -3,6 +3,10 @@
 
 /** @param {string} channel */
 export function trackTimers(channel) {
+  // The tracker of an earlier attach is still here, and serves.
+  if (!dispatchEvent(new Event(`${channel}:vacant`, { cancelable: true }))) return;
+  addEventListener(`${channel}:vacant`, event => event.preventDefault());
+
   const FORGOTTEN_MS = 30_000;
   /** How often one callback may be scheduled before it counts as a loop. Two frames in a row is a common idiom. */
   const REPEATS = { setTimeout: 2, requestAnimationFrame: 2 };
