@@ -5,7 +5,7 @@ export const fixture = name => JSON.parse(readSource(`protocol/testdata/${name}.
 
 /** Installs as much of `chrome` as sessions need. It starts with one tab of the user's, whose id is 1. */
 export function fakeBrowser() {
-  const tabs = new Map([[1, { id: 1, url: 'https://mail.test/', title: 'Inbox', active: true, windowId: 1 }]]);
+  const tabs = new Map([[1, { id: 1, url: 'https://mail.test/', title: 'Inbox', active: true, windowId: 1, width: 800 }]]);
   const browser = { tabs, attached: new Set(), commands: [] };
   const done = async () => {};
   const storage = { get: async () => ({}), set: done };
@@ -20,7 +20,7 @@ export function fakeBrowser() {
     runtime: { getManifest: () => ({ version: '0' }), getURL: path => `chrome-extension://id/${path}` },
     storage: { local: storage, session: storage },
     tabs: {
-      create: async options => tabs.set(tabs.size + 1, { id: tabs.size + 1, title: '', ...options }).get(tabs.size),
+      create: async options => tabs.set(tabs.size + 1, { id: tabs.size + 1, title: '', width: 800, ...options }).get(tabs.size),
       get: async id => tabs.get(id),
       ungroup: done,
     },
