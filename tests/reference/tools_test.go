@@ -59,10 +59,10 @@ func describeTool(t *testing.T, tool *tools.Tool) string {
 	}
 	text := fmt.Sprintf("\n### %s\n\n%s", tool.Name, prose(tool.Description))
 	if tool.ChangesNothing() {
-		text += " *Read-only.*"
+		text += " _Read-only._"
 	}
 	if arguments.Properties["tab"] == nil {
-		text += " *Takes no `tab`.*"
+		text += " _Takes no `tab`._"
 	}
 	delete(arguments.Properties, "tab")
 	if rows := arguments.rows(""); rows != nil {
