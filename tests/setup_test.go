@@ -39,14 +39,18 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 	writeFile(t, filepath.Join(d.home, "host", "mcp-extension-host"), "not a program")
 	d.startBrowser()
 	broken("host running", "install")
-	popup := d.openPage("popup.html", false)
-	eventually(t, "the popup's diagnosis", func() bool {
-		return strings.Contains(d.eval(popup, "document.body.innerText").s, "mcp-extension install")
-	})
+	open := []string{d.openPage("popup.html", false), d.openPage("grants.html", true)}
+	const blamesHost = "/Run .mcp-extension install/i.test(document.body.innerText)"
+	for _, page := range open {
+		eventually(t, "the diagnosis on "+page, func() bool { return d.eval(page, blamesHost).s == "true" })
+	}
 
 	d.cli("install", "--user-data-dir", d.profile)
 	eventually(t, "the mended link", func() bool { return !d.tryCLI("doctor").failed })
 	d.cli("doctor").has("ok      profiles: chromium")
+	for _, page := range open {
+		eventually(t, page+" catching up", func() bool { return d.eval(page, blamesHost).s == "false" })
+	}
 }
 
 func TestInstallFindsBrowsersAndUninstallUndoesIt(t *testing.T) {

@@ -64,5 +64,6 @@ pairForm.onsubmit = event => {
     .then(render)
     .catch(showError);
 };
+chrome.storage.session.onChanged.addListener(changes => changes.hostProblem && render().catch(showError));
 addEventListener('focus', () => render().catch(showError));
 render().catch(showError);

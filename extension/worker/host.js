@@ -16,12 +16,19 @@ const pending = new Map();
 /** Why the host is not running, or nothing if it is. */
 export let hostProblem = 'The native host has not answered yet.';
 
+/** It is stored only so that open pages hear of a change. @param {string} problem */
+function setProblem(problem) {
+  hostProblem = problem;
+  chrome.storage.session.set({ hostProblem });
+}
+
 export function connectHost() {
   if (port) return;
+  setProblem(hostProblem);
   port = chrome.runtime.connectNative(HOST_NAME);
   port.onMessage.addListener(receive);
   port.onDisconnect.addListener(() => {
-    hostProblem = chrome.runtime.lastError?.message ?? 'The native host has exited.';
+    setProblem(chrome.runtime.lastError?.message ?? 'The native host has exited.');
     port = undefined;
     for (const call of pending.values()) call.reject(new Error(hostProblem));
     pending.clear();
@@ -42,7 +49,7 @@ export function askHost(method, params) {
 
 /** @param {import('./protocol.js').Message} message */
 function receive({ id = 0, method, params, result, error }) {
-  hostProblem = '';
+  if (hostProblem) setProblem('');
   retryMs = FIRST_RETRY_MS;
   if (method === 'relays') {
     followRelays(params.relays);
