@@ -30,7 +30,7 @@ type typing struct {
 // Fill puts text into a field with real input, and reads it back.
 func (v *View) Fill(ctx context.Context, target *Target, text string, options FillOptions) (filled Filled, err error) {
 	act := v.edit
-	if options.Submit {
+	if options.Submit || options.Slowly {
 		act = v.act
 	}
 	err = v.withElement(ctx, "type into", target, func(e Element) error {

@@ -33,6 +33,7 @@ type action struct {
 	watched   []*document
 	moves     int
 	downloads int
+	textOnly  bool
 }
 
 func (v *View) begin() *action {
@@ -50,19 +51,25 @@ func (v *View) act(ctx context.Context, d *document, input func() error) error {
 	// The input may navigate, and the browser then forgets the page's messages.
 	collectConsole := sync.OnceFunc(v.askForConsole(ctx, ""))
 	defer collectConsole()
-	return v.edit(ctx, d, func() error {
+	return v.watchInput(ctx, d, false, func() error {
 		collectConsole()
 		return input()
 	})
 }
 
-// edit is act for input that is not expected to leave the page.
+// edit is a shorter act for inserting text, which is not expected to leave the page or open a file chooser.
+// Calls to a document keep their order, so input must begin with one: nothing else waits for the watch to start.
 func (v *View) edit(ctx context.Context, d *document, input func() error) error {
+	return v.watchInput(ctx, d, true, input)
+}
+
+func (v *View) watchInput(ctx context.Context, d *document, textOnly bool, input func() error) error {
 	top, err := v.top(ctx)
 	if err != nil {
 		return err
 	}
 	a := v.begin()
+	a.textOnly = textOnly
 	defer v.end(a)
 	for _, watched := range slices.Compact([]*document{top, cmp.Or(d, top)}) {
 		if err := v.arm(ctx, a, watched); err != nil {
@@ -100,9 +107,19 @@ func (v *View) arm(ctx context.Context, a *action, d *document) error {
 		d.tracked = true
 	}
 	a.watched = append(a.watched, d)
-	// Choosers are intercepted only during an action, so that the user's own click still opens the picker.
-	send(v.Page, d.session, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true})
-	return d.call(ctx, "watch", nil, timerChannel, v.options.SettleTimeout.Milliseconds())
+	a.interceptChoosers(d, true)
+	watching := d.invoke("watch", timerChannel, v.options.SettleTimeout.Milliseconds())
+	if a.textOnly {
+		return nil
+	}
+	return d.finish(ctx, watching, v.answerLimit(), nil)
+}
+
+// interceptChoosers is on only during an action, so that the user's own click still opens the picker.
+func (a *action) interceptChoosers(d *document, on bool) {
+	if !a.textOnly {
+		send(d.page, d.session, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: on})
+	}
 }
 
 func (v *View) end(a *action) {
@@ -118,7 +135,7 @@ func (v *View) end(a *action) {
 	}
 	for _, d := range a.watched {
 		d.invoke("unwatch")
-		send(v.Page, d.session, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{})
+		a.interceptChoosers(d, false)
 	}
 }
 
