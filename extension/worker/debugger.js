@@ -30,7 +30,7 @@ export async function attach(lease) {
     const { message } = /** @type {Error} */ (error);
     if (!message.includes('chrome-extension://'))
       throw new Refusal('restricted', `The browser does not let agents use this page (${message}) Navigate the tab elsewhere.`);
-    await attachPastForeignFrames(lease.tabId);
+    await attachPastForeignFrames(lease);
     note = "Another extension's frame, such as a password manager's menu, was in the way and was removed.";
   }
   // Stop or Pause may have come in the meantime.
@@ -46,16 +46,15 @@ export async function attach(lease) {
   return result;
 }
 
-/** The browser refuses to attach while another extension has a frame in the tab. @param {number} tabId */
-async function attachPastForeignFrames(tabId) {
-  await chrome.scripting.executeScript({
-    target: { tabId, allFrames: true },
-    func: removeForeignFrames,
-    injectImmediately: true,
-  });
-  // The browser learns of the removal a moment after the script returns.
+/** The browser refuses to attach while another extension has a frame in the tab. @param {Lease} lease */
+async function attachPastForeignFrames(lease) {
+  const { tabId } = lease;
+  const removal = { target: { tabId, allFrames: true }, func: removeForeignFrames, injectImmediately: true };
+  // The browser learns of a removal a moment after the script returns, and by then the frame may be back.
   for (let attempt = 1; ; attempt++) {
     try {
+      await chrome.scripting.executeScript(removal);
+      await detach(lease); // A frame that was still loading has blocked that too, without ending the attachment.
       return await chrome.debugger.attach({ tabId }, '1.3');
     } catch {
       if (attempt === 20)
