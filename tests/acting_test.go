@@ -94,6 +94,21 @@ func TestSettling(t *testing.T) {
 	click("#fade").has("Faded").lacks("still loading")
 }
 
+func TestSettlingOnAnAddressThatIsAlsoPolled(t *testing.T) {
+	a, s := visit(t, pages{
+		"/": `<button onclick="search()">Search</button><button onclick="this.after('Quiet')">Other</button><script>
+			const ask = async query => (await fetch('/graphql?' + query)).text();
+			const search = async () => document.body.append(await ask('search'));
+			let polls = 0;
+			addEventListener('begin', () => setInterval(() => { ask('poll'); if (++polls === 8) report('polling') }, 100))</script>`,
+		"/graphql": slow(300*time.Millisecond, "Found it"),
+	})
+	a.eval("() => { setTimeout(() => dispatchEvent(new Event('begin')), 600) }") // After that call has settled.
+	s.saw("polling")
+	a.click("Search").has("Found it")
+	a.click("Other").has("Quiet").lacks("still loading")
+}
+
 func TestNavigationFailures(t *testing.T) {
 	a := launch(t, "--timeout-navigation=2000", "--timeout-action=1500")
 	s := serve(t, pages{"/": `<h1>Here</h1><button onclick="for (;;);">Spin</button>`, "/never": slow(time.Hour, "")})

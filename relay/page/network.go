@@ -1,11 +1,14 @@
 package page
 
 import (
+	"hash/maphash"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -19,6 +22,8 @@ const (
 	pollThreshold = 2
 	pollMemory    = 10 * time.Second
 )
+
+var fingerprintSeed = maphash.MakeSeed()
 
 // Request is a request that the tab made, and what came of it.
 type Request struct {
@@ -38,6 +43,7 @@ type Request struct {
 	id            network.RequestID
 	session       string
 	from          string // the site of the frame that made it
+	fingerprint   uint64 // of its whole URL and the line of script that made it
 	redirected    bool
 	hasBody       bool
 	cookieDomains map[string][]string // of the cookies that it sent, by name
@@ -54,9 +60,9 @@ type networkLog struct {
 
 	acting         bool
 	awaited        map[network.RequestID]bool
-	actionRequests int            // counts the requests that actions have waited for
-	repeats        map[string]int // within the running action
-	background     map[string]int // since backgroundFrom, outside actions
+	actionRequests int                 // counts the requests that actions have waited for
+	repeats        map[string]int      // within the running action
+	background     map[string][]uint64 // the latest fingerprints for each address, outside actions and since backgroundFrom
 	backgroundFrom time.Time
 	downloadsBegun int
 	downloadHint   bool // a navigation ended as downloads do
@@ -136,10 +142,11 @@ func (n *networkLog) attribute(r *Request) {
 	path, _, _ := strings.Cut(r.URL, "?")
 	key := r.Method + path
 	if n.background == nil || time.Since(n.backgroundFrom) > pollMemory || len(n.background) > maxRequests {
-		n.background, n.backgroundFrom = map[string]int{}, time.Now()
+		n.background, n.backgroundFrom = map[string][]uint64{}, time.Now()
 	}
 	if !n.acting {
-		n.background[key]++
+		latest := append(n.background[key], r.fingerprint)
+		n.background[key] = latest[max(0, len(latest)-pollThreshold):]
 		return
 	}
 	// Requests that go out side by side are one step of the action; only one after another are they polling.
@@ -147,10 +154,15 @@ func (n *networkLog) attribute(r *Request) {
 		n.repeats[key]++
 	}
 	n.repeats[r.URL+"\n"]++
-	if n.background[key] < pollThreshold && n.repeats[key] <= pollThreshold {
+	if !isPoll(r, n.background[key]) && n.repeats[key] <= pollThreshold {
 		n.awaited[r.id] = true
 		n.actionRequests++
 	}
+}
+
+// isPoll allows for applications that send everything to one address: where the polls are all alike, another request is none.
+func isPoll(r *Request, latest []uint64) bool {
+	return len(latest) == pollThreshold && (slices.Min(latest) != slices.Max(latest) || r.fingerprint == latest[0])
 }
 
 type wireResponse struct {
@@ -170,6 +182,7 @@ type networkEvent struct {
 		Headers     map[string]string `json:"headers"`
 		HasPostData bool              `json:"hasPostData"`
 	} `json:"request"`
+	Initiator jsonv2.Value      `json:"initiator"`
 	Redirect  *wireResponse     `json:"redirectResponse"`
 	Response  wireResponse      `json:"response"`
 	Headers   map[string]string `json:"headers"`
@@ -205,6 +218,7 @@ func (p *Page) requestStarted(session string, e *networkEvent) {
 	r := &Request{
 		Method: e.Request.Method, URL: clip(e.Request.URL, maxURLBytes), Type: e.Type, RequestHeaders: lowerKeys(e.Request.Headers),
 		Site: browser.SiteOf(e.Request.URL), id: e.ID, session: session, from: p.siteOf(e.FrameID), hasBody: e.Request.HasPostData,
+		fingerprint: maphash.String(fingerprintSeed, e.Request.URL+string(e.Initiator)),
 	}
 	if previous := p.network.byID[e.ID]; previous != nil && e.Redirect != nil {
 		previous.answer(*e.Redirect)
