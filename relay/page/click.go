@@ -88,23 +88,30 @@ func (v *View) pointAt(ctx context.Context, e Element, at Point) (arrived bool, 
 	return arrived, err
 }
 
-// Click clicks an element once a person could.
-func (v *View) Click(ctx context.Context, target *Target, options ClickOptions) error {
-	aiming := &aimOptions{Enabled: true, Force: options.Force, Position: options.Position}
-	return v.withElement(ctx, "click", target, func(e Element) error {
-		at, err := v.aim(ctx, e, aiming)
+// actOn sends pointer input to a target's element, once the pointer can reach it.
+func (v *View) actOn(ctx context.Context, verb string, target *Target, aiming aimOptions, input func(Element, spot) error) error {
+	return v.withElement(ctx, verb, target, func(e Element) error {
+		at, err := v.aim(ctx, e, &aiming)
 		if err != nil {
 			return err
 		}
 		return v.act(ctx, e.document, func() error {
-			if err := v.approach(ctx, e, at, aiming); err != nil {
+			if err := v.approach(ctx, e, at, &aiming); err != nil {
 				return err
 			}
-			if options.Force || at.overFrame {
-				return v.clickAt(ctx, at.Point, options)
-			}
-			return v.guardedClick(ctx, e, at.Point, options)
+			return input(e, at)
 		})
+	})
+}
+
+// Click clicks an element once a person could.
+func (v *View) Click(ctx context.Context, target *Target, options ClickOptions) error {
+	aiming := aimOptions{Enabled: true, Force: options.Force, Position: options.Position}
+	return v.actOn(ctx, "click", target, aiming, func(e Element, at spot) error {
+		if options.Force || at.overFrame {
+			return v.clickAt(ctx, at.Point, options)
+		}
+		return v.guardedClick(ctx, e, at.Point, options)
 	})
 }
 
@@ -152,18 +159,8 @@ func afterInput(err error) error {
 
 // Hover moves the pointer over an element.
 func (v *View) Hover(ctx context.Context, target *Target) error {
-	aiming := &aimOptions{}
-	return v.withElement(ctx, "hover over", target, func(e Element) error {
-		at, err := v.aim(ctx, e, aiming)
-		if err != nil {
-			return err
-		}
-		return v.act(ctx, e.document, func() error {
-			if err := v.approach(ctx, e, at, aiming); err != nil {
-				return err
-			}
-			return inputs{v.sendMove(at.Point, 0)}.wait(ctx)
-		})
+	return v.actOn(ctx, "hover over", target, aimOptions{}, func(_ Element, at spot) error {
+		return inputs{v.sendMove(at.Point, 0)}.wait(ctx)
 	})
 }
 
@@ -187,18 +184,8 @@ func (v *View) Drag(ctx context.Context, from, to *Target) error {
 	if _, err := v.Inspect(ctx, to); err != nil {
 		return err
 	}
-	aiming := &aimOptions{}
-	return v.withElement(ctx, "drag", from, func(e Element) error {
-		start, err := v.aim(ctx, e, aiming)
-		if err != nil {
-			return err
-		}
-		return v.act(ctx, e.document, func() error {
-			if err := v.approach(ctx, e, start, aiming); err != nil {
-				return err
-			}
-			return v.dragFrom(ctx, start.Point, func() (Point, error) { return v.dropPoint(ctx, start.Point, to) })
-		})
+	return v.actOn(ctx, "drag", from, aimOptions{}, func(_ Element, start spot) error {
+		return v.dragFrom(ctx, start.Point, func() (Point, error) { return v.dropPoint(ctx, start.Point, to) })
 	})
 }
 
