@@ -145,8 +145,8 @@ func (n *networkLog) attribute(r *Request) {
 		n.background, n.backgroundFrom = map[string][]uint64{}, time.Now()
 	}
 	if !n.acting {
-		latest := append(n.background[key], r.fingerprint)
-		n.background[key] = latest[max(0, len(latest)-pollThreshold):]
+		latest := n.background[key]
+		n.background[key] = append(latest[max(0, len(latest)+1-pollThreshold):], r.fingerprint)
 		return
 	}
 	// Requests that go out side by side are one step of the action; only one after another are they polling.
