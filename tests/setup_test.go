@@ -139,6 +139,7 @@ func runsTheMainJob(t *testing.T, program string) {
 }
 
 func TestAnUnpackedArchive(t *testing.T) {
+	t.Parallel()
 	dir := scratch(t)
 	shell(t, "..", nil, "go", "run", "./tests/dist", "-out", dir, "-only", runtime.GOOS+"/"+runtime.GOARCH)
 	shell(t, dir, nil, "sha256sum", "-c", "checksums.txt").has("extension.zip", "OK")
@@ -147,6 +148,7 @@ func TestAnUnpackedArchive(t *testing.T) {
 }
 
 func TestGoInstallFromGit(t *testing.T) {
+	t.Parallel()
 	const module = "github.com/mcpextension/mcp-extension"
 	dir, root := scratch(t), must(filepath.Abs(".."))
 	// A module cache of its own keeps this commit out of the real one, which serves as a proxy for the rest.
