@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -77,7 +78,8 @@ func (a *agent) call(ctx context.Context, tool string, arguments map[string]any)
 		return ""
 	}
 	text := result.Content[0].(*mcp.TextContent).Text
-	fmt.Printf("→ %s %v (%d ms)\n%s\n\n", tool, arguments, time.Since(began).Milliseconds(), text)
+	shown, _ := json.Marshal(arguments)
+	fmt.Printf("→ %s %s (%d ms)\n%s\n\n", tool, shown, time.Since(began).Milliseconds(), text)
 	if result.IsError {
 		a.err = errors.New(tool + " failed")
 	}
