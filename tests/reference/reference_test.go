@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -30,11 +29,6 @@ func readDoc(t *testing.T, name string) string {
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
-var cellPadding = regexp.MustCompile(` *(-{3,})? *\| *`)
-
-// unaligned drops the padding that Markdown formatters add to tables.
-func unaligned(page string) string { return cellPadding.ReplaceAllString(page, "|") }
-
 func checkDoc(t *testing.T, name, want string) {
 	t.Helper()
 	if *update {
@@ -42,7 +36,7 @@ func checkDoc(t *testing.T, name, want string) {
 			t.Fatal(err)
 		}
 	}
-	if diff := cmp.Diff(unaligned(want), unaligned(readDoc(t, name))); diff != "" {
+	if diff := cmp.Diff(want, readDoc(t, name)); diff != "" {
 		t.Errorf("docs/%s is stale; run `make docs` (-code +page):\n%s", name, diff)
 	}
 }

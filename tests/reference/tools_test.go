@@ -59,10 +59,10 @@ func describeTool(t *testing.T, tool *tools.Tool) string {
 	}
 	text := fmt.Sprintf("\n### %s\n\n%s", tool.Name, prose(tool.Description))
 	if tool.ChangesNothing() {
-		text += " _Read-only._"
+		text += " *Read-only.*"
 	}
 	if arguments.Properties["tab"] == nil {
-		text += " _Takes no `tab`._"
+		text += " *Takes no `tab`.*"
 	}
 	delete(arguments.Properties, "tab")
 	if rows := arguments.rows(""); rows != nil {
