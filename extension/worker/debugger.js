@@ -105,8 +105,8 @@ export function forwardEvent({ tabId = -1, sessionId }, method, params) {
   }
   if (method === 'Page.downloadWillBegin') expectDownload(lease, params);
   if (method === 'Page.frameNavigated' && !params.frame.parentId) redrawOverlay(lease);
-  if (method === 'Inspector.targetCrashed' && !sessionId) {
-    lease.crashed = true;
+  if (['Inspector.targetCrashed', 'Inspector.targetReloadedAfterCrash'].includes(method) && !sessionId) {
+    lease.crashed = method === 'Inspector.targetCrashed';
     saveLeases();
   }
   emit(lease.session, { method, tab: lease.id, target: sessionId, params });

@@ -27,7 +27,7 @@ const commands = qualify({
 const events = qualify({
   Fetch: 'requestPaused',
   Input: 'dragIntercepted',
-  Inspector: 'targetCrashed',
+  Inspector: 'targetCrashed targetReloadedAfterCrash',
   Log: 'entryAdded',
   Network: `loadingFailed loadingFinished requestWillBeSent requestWillBeSentExtraInfo responseReceived
     responseReceivedExtraInfo`,

@@ -69,6 +69,8 @@ func (b *Browser) tabEvent(m message) {
 		b.downloads[subjectOf(m).GUID] = t
 	case "Inspector.targetCrashed":
 		t.crashed = t.crashed || event.Target == ""
+	case "Inspector.targetReloadedAfterCrash":
+		t.crashed = t.crashed && event.Target != ""
 	}
 	b.mu.Unlock()
 	t.Deliver(event)

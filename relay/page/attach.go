@@ -40,13 +40,13 @@ func (p *Page) Attach(ctx context.Context) error {
 	p.update(func() {
 		p.attached, p.dialog, p.chooser, p.drag, p.mouse, p.modifiers = true, nil, nil, nil, mouse{}, 0
 		p.frames, p.targets, p.main = map[cdp.FrameID]*frame{}, map[string]string{"": ""}, &frame{}
-		p.private = p.private || attached.Private
+		p.private, p.crashed = p.private || attached.Private, false
 		p.pageTools.tools = nil
 		p.forgetDrawing()
 		p.network.abandon("")
 	})
 	if err := p.setUp(ctx, ""); err != nil {
-		p.update(func() { p.attached = false })
+		p.update(func() { p.attached = p.attached && p.crashed })
 		if errors.Is(err, errStuck) {
 			return errUnreachable
 		}
@@ -126,7 +126,7 @@ func (v *View) ready(ctx context.Context) error {
 
 // Enter checks that the call may use the site that the tab is on, asking the user if need be.
 func (v *View) Enter(ctx context.Context) error {
-	if err := v.Attach(ctx); err != nil {
+	if err := v.attachOrReload(ctx); err != nil {
 		return err
 	}
 	if locked(v.Page, func() bool { return v.dialog != nil }) {

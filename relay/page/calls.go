@@ -58,6 +58,8 @@ func (p *Page) lost() error {
 		return ErrClosed
 	case !p.attached:
 		return errDetached
+	case p.crashed:
+		return errCrashed
 	default:
 		return nil
 	}

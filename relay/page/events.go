@@ -29,10 +29,10 @@ var handlers = map[string]handler{
 
 	"Fetch.requestPaused":   on((*Page).requestPaused),
 	"Input.dragIntercepted": on(func(p *Page, _ string, e *input.EventDragIntercepted) { p.drag = e.Data }),
-	"Inspector.targetCrashed": func(p *Page, e browser.Event) {
-		p.attached = p.attached && e.Target != ""
-		p.dropTarget(e.Target)
-	},
+
+	"Inspector.targetCrashed":            (*Page).targetCrashed,
+	"Inspector.targetReloadedAfterCrash": (*Page).targetRecovered,
+
 	"Log.entryAdded": on((*Page).entryAdded),
 
 	"Network.loadingFailed":              on((*Page).requestEnded),

@@ -22,17 +22,20 @@ const stuckAfter = time.Second
 // Navigate loads a URL whose site the caller has cleared with the gate.
 func (v *View) Navigate(ctx context.Context, url string) error {
 	err := v.Attach(ctx)
+	crashed := errors.Is(err, errCrashed)
 	if errors.Is(err, protocol.CodeRestricted) {
-		// A blank page first, so that the debugger is there for all of the real one.
-		if err = v.tab.Blank(ctx); err == nil {
-			err = v.Attach(ctx)
-		}
+		err = v.attachToBlank(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	v.update(func() { v.steered = true })
-	err = v.leave(ctx, url, func() error { return v.load(ctx, url) })
+	load, before := func() error { return v.load(ctx, url) }, v.arrivals()
+	err = v.leave(ctx, url, load)
+	// The browser may abort, for no reason that it gives, a navigation that closely follows the one out of a crash.
+	if crashed && (err == nil || errors.Is(err, errStayed)) && v.arrivals() == before {
+		err = v.leave(ctx, url, load)
+	}
 	if errors.Is(err, errStayed) && strings.HasPrefix(url, "data:") {
 		return v.writeInline(ctx, url)
 	}
@@ -94,10 +97,13 @@ func (v *View) blank(ctx context.Context) error {
 
 // Traverse goes back (-1) or forward (1) in the tab's history. approve is asked about the site there first.
 func (v *View) Traverse(ctx context.Context, delta int, approve func(site string) error) error {
-	if err := v.Attach(ctx); err != nil {
+	err := v.Attach(ctx)
+	crashed := errors.Is(err, errCrashed)
+	if err != nil && !crashed {
 		return err
 	}
-	history, err := send(v.Page, "", cdppage.GetNavigationHistory, cdp.Empty{}).waitForBrowser(ctx)
+	// The browser keeps the history, and answers whatever has become of the page.
+	history, err := send(v.Page, "", cdppage.GetNavigationHistory, cdp.Empty{}).waitUnless(ctx, v.answerLimit(), func() error { return nil })
 	if err != nil {
 		return err
 	}
@@ -112,6 +118,9 @@ func (v *View) Traverse(ctx context.Context, delta int, approve func(site string
 	if err := approve(browser.SiteOf(entry.URL)); err != nil {
 		return err
 	}
+	if crashed {
+		return v.Navigate(ctx, entry.URL)
+	}
 	return v.leave(ctx, entry.URL, func() error {
 		return v.startLoad(ctx, send(v.Page, "", cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}))
 	})
@@ -119,7 +128,7 @@ func (v *View) Traverse(ctx context.Context, delta int, approve func(site string
 
 // Reload loads the page again.
 func (v *View) Reload(ctx context.Context) error {
-	if err := cmp.Or(v.Attach(ctx), v.gate.Require(ctx, v.Site())); err != nil {
+	if err := cmp.Or(v.attachOrReload(ctx), v.gate.Require(ctx, v.Site())); err != nil {
 		return err
 	}
 	history, err := send(v.Page, "", cdppage.GetNavigationHistory, cdp.Empty{}).waitForBrowser(ctx)

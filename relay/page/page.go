@@ -71,6 +71,7 @@ type Page struct {
 	attached    bool
 	attachments int
 	closed      bool
+	crashed     bool // since it was last attached
 	private     bool // the logs that the browser holds date from when the user had the tab
 	steered     bool // the session has sent it somewhere, so a blank page in it is no opener's work
 	restored    bool // Back restored the page, whose frames have yet to be listed
