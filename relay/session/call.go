@@ -222,5 +222,6 @@ func (c *Call) Secret(text string) (value string, named bool) {
 	if value, named = c.s.options.Secrets[text]; named {
 		return value, true
 	}
+	c.s.noteMissingSecret(text)
 	return text, false
 }

@@ -1,39 +1,38 @@
 package session
 
 import (
-	"cmp"
-	"html"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/mcpextension/mcp-extension/relay/browser"
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/mask"
 )
 
 const (
 	// A shorter password is still hidden in its field, but hunting for it everywhere would garble ordinary text.
 	minPasswordLength = 6
-	maxMasks          = 2000
+	// maxPasswordBytes bounds what pages can make a session remember. Past it, the oldest passwords go.
+	maxPasswordBytes = 1 << 20
 )
 
 // redactor hides secrets in whatever leaves the relay.
 type redactor struct {
-	params *regexp.Regexp
+	secrets []mask.Rule
+	params  *regexp.Regexp
 
-	mu       sync.Mutex // guards the fields below
-	masks    map[string]string
-	replacer *strings.Replacer // nil when masks has changed
+	mu            sync.Mutex  // guards the fields below
+	passwords     []mask.Rule // oldest first
+	known         map[string]bool
+	passwordBytes int
+	masker        func() *mask.Masker // nil when passwords has changed
 }
 
 func newRedactor(secrets map[string]string, params []string) *redactor {
-	r := &redactor{masks: map[string]string{}}
-	for name, value := range secrets {
-		r.add(value, "<secret>"+name+"</secret>")
+	r := &redactor{known: map[string]bool{}}
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		r.secrets = append(r.secrets, mask.Rule{Value: secrets[name], Mask: "<secret>" + name + "</secret>"})
 	}
 	if len(params) > 0 {
 		names := make([]string, len(params))
@@ -46,48 +45,52 @@ func newRedactor(secrets map[string]string, params []string) *redactor {
 }
 
 func (r *redactor) addPassword(password string) {
-	if len(password) >= minPasswordLength {
-		r.add(password, "<password>")
-	}
-}
-
-// add hides a value in each of the spellings that replies and pages give it.
-func (r *redactor) add(value, mask string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if strings.TrimSpace(value) == "" || r.masks[value] != "" || len(r.masks) > maxMasks {
+	if len(password) < minPasswordLength || len(password) > maxPasswordBytes || r.known[password] {
 		return
 	}
-	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	query := url.QueryEscape(value)
-	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
-	for _, spelling := range []string{
-		value, strings.Join(strings.Fields(value), " "), unquote(string(browser.Encode(value))), unquote(strconv.Quote(value)),
-		unquote(page.Literal(value)), html.EscapeString(value), url.PathEscape(value), query, component,
-		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query),
-	} {
-		r.masks[spelling] = mask
+	for r.passwordBytes += len(password); r.passwordBytes > maxPasswordBytes; r.passwords = r.passwords[1:] {
+		r.passwordBytes -= len(r.passwords[0].Value)
+		delete(r.known, r.passwords[0].Value)
 	}
-	r.replacer = nil
+	r.passwords, r.known[password], r.masker = append(r.passwords, mask.Rule{Value: password, Mask: "<password>"}), true, nil
+}
+
+// currentMasker leaves the building to its caller, outside the lock, which pages take under their own.
+func (r *redactor) currentMasker() func() *mask.Masker {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.masker == nil {
+		rules := slices.Concat(r.secrets, r.passwords)
+		r.masker = sync.OnceValue(func() *mask.Masker { return mask.New(rules) })
+	}
+	return r.masker
 }
 
 func (r *redactor) redact(text string) string {
-	r.mu.Lock()
-	if r.replacer == nil && len(r.masks) > 0 {
-		var pairs []string
-		// Longest first, so that one secret inside another leaves no remainder.
-		for _, spelling := range slices.SortedFunc(maps.Keys(r.masks), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-			pairs = append(pairs, r.masks[spelling], r.masks[spelling], spelling, r.masks[spelling])
-		}
-		r.replacer = strings.NewReplacer(pairs...)
-	}
-	replacer := r.replacer
-	r.mu.Unlock()
-	if replacer != nil {
-		text = replacer.Replace(text)
-	}
-	if r.params != nil {
+	masker := r.currentMasker()
+	if text = masker().Apply(text); r.params != nil {
 		text = r.params.ReplaceAllString(text, "${1}<redacted>")
 	}
 	return text
+}
+
+var (
+	possibleName = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`)
+	likelyName   = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
+)
+
+// noteMissingSecret tells the agent when text that names no secret seems meant to. It never repeats the text, which may be a password.
+func (s *Session) noteMissingSecret(text string) {
+	secrets := s.options.Secrets
+	switch {
+	case secrets == nil || !possibleName.MatchString(text):
+	case len(secrets) == 0:
+		s.note("The secrets file is empty, so the text was used as it is. If it names a secret, ask the user to add that and restart the relay.")
+	case likelyName.MatchString(text), slices.ContainsFunc(slices.Collect(maps.Keys(secrets)), func(name string) bool {
+		return strings.EqualFold(name, text)
+	}):
+		s.note("No secret has exactly that name, so the text was used as it is.")
+	}
 }

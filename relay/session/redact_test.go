@@ -37,6 +37,16 @@ func TestRedact(t *testing.T) {
 	}
 }
 
+func TestOnlyTheOldestPasswordsAreForgotten(t *testing.T) {
+	r := newRedactor(map[string]string{"KEY": "abc"}, nil)
+	for _, password := range []string{"oldest", "second", strings.Repeat("x", maxPasswordBytes-12), "newest"} {
+		r.addPassword(password)
+	}
+	if got := r.redact("abc oldest second newest"); got != "<secret>KEY</secret> oldest <password> <password>" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestOnlyNamedURLParametersAreHidden(t *testing.T) {
 	r := newRedactor(nil, []string{"code", "a.b"})
 	got := r.redact(`[Title](https://a.test/?CODE=hide&zipcode=1&aXb=2#a.b=hide) "/?code=hide" code=3`)

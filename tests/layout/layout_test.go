@@ -19,6 +19,7 @@ const module = "github.com/mcpextension/mcp-extension"
 var rows = [][]string{
 	{"."},
 	{"protocol"},
+	{"internal/mask"},
 	{"store"},
 	{"relay/browser", "relay/files", "relay/command"},
 	{"relay/discovery", "relay/consent", "relay/page"},
