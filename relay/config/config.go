@@ -43,12 +43,12 @@ func Load(flags *pflag.FlagSet, launching bool) (c Config, err error) {
 	if c.Home, err = files.Home(); err != nil {
 		return c, err
 	}
-	c.Debug, c.Warnings, c.IgnoreRoots = v.on("debug"), v.warnings, v.on("ignore-roots")
+	c.Debug, c.IgnoreRoots = v.on("debug"), v.on("ignore-roots")
 	var errs [4]error
 	c.Tools, errs[0] = v.toolOptions(c.Home, launching)
 	c.HTTP, errs[1] = v.httpOptions()
 	c.Session, errs[2] = v.sessionOptions()
-	if launching {
+	if c.Warnings = v.warnings; launching {
 		errs[3] = v.useLaunch(&c)
 	} else {
 		errs[3] = v.useExistingBrowser(&c)
@@ -197,9 +197,11 @@ func (v *values) sessionOptions() (o session.Options, err error) {
 		o.Page.InitScripts = append(o.Page.InitScripts, string(source))
 	}
 	if path := v.text("secrets"); path != "" {
-		if err := readSecrets(path, o.Secrets); err != nil {
+		if err := v.readSecrets(path); err != nil {
 			return o, fmt.Errorf("--secrets cannot be used: %w", err)
 		}
+	} else if len(o.Secrets) == 0 {
+		o.Secrets = nil // An empty map means an empty file, which the agent is told of.
 	}
 	o.Limits, err = consent.NewLimits(v.list("allowed-origins", ";,"), v.list("blocked-origins", ";,"))
 	return o, err

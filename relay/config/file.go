@@ -51,7 +51,7 @@ func (v *values) fromObject(path, prefix string, object map[string]json.RawMessa
 				return err
 			}
 		default:
-			v.warnings = append(v.warnings, fmt.Sprintf("%s, line %d: the key %q is unknown or not supported, and was ignored", path, lineOf(path, key), key))
+			v.warn("%s, line %d: the key %q is unknown or not supported, and was ignored", path, lineOf(path, key), key)
 		}
 		if err != nil {
 			return fmt.Errorf("%s, line %d: %q %w", path, lineOf(path, key), key, err)

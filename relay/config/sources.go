@@ -68,6 +68,10 @@ func (v *values) text(name string) string { return v.flags.Lookup(name).Value.St
 func (v *values) on(name string) bool     { return v.text(name) == "true" }
 func (v *values) given(name string) bool  { return v.flags.Changed(name) && v.text(name) != "false" }
 
+func (v *values) warn(format string, args ...any) {
+	v.warnings = append(v.warnings, fmt.Sprintf(format, args...))
+}
+
 func (v *values) number(name string) int {
 	n, _ := v.flags.GetInt(name)
 	return n
