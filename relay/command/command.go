@@ -122,21 +122,33 @@ func (a *arguments) next(what string) string {
 	return w.text
 }
 
-func (a *arguments) target() { a.Target = a.next("a ref") }
+var quotedOrEscaped = regexp.MustCompile(`\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+
+// target reads a ref, a selector or a locator, which runs on over spaces until its brackets close.
+func (a *arguments) target() {
+	depth := 0
+	for i := 0; i < len(a.words) && !a.literal && !a.words[0].quoted; i++ {
+		bare := quotedOrEscaped.ReplaceAllString(a.words[i].raw, "")
+		depth += strings.Count(bare, "(") + strings.Count(bare, "[") - strings.Count(bare, ")") - strings.Count(bare, "]")
+		if depth <= 0 && i > 0 {
+			a.Target, a.words = codeText(a.words[:i+1]), a.words[i+1:]
+			return
+		} else if depth <= 0 {
+			break
+		}
+	}
+	a.Target = a.next("a ref")
+}
 
 func (a *arguments) rest(what string, join func([]word) string) {
 	if len(a.words) == 0 {
 		a.fail("requires %s", what)
 	}
 	if a.literal {
-		join = plainText
+		join = bareWords
 	}
 	a.Text, a.words = join(a.words), nil
 }
-
-var clipboardEscapes = strings.NewReplacer(`\\`, `\`, `\t`, "\t", `\n`, "\n", `\r`, "\r")
-
-func clipboardText(words []word) string { return clipboardEscapes.Replace(plainText(words)) }
 
 func (a *arguments) restAsWords() {
 	for len(a.words) > 0 {

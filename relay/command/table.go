@@ -41,7 +41,7 @@ var Table = []*Spec{
 	{Verb: "snapshot", Arguments: "[OFFSET]", Meaning: "Read the page, with refs; a long one goes on from OFFSET.", Example: "snapshot",
 		read: func(a *arguments) { a.count(0, 1e9) }},
 	{Verb: "find", Arguments: "WORDS", Meaning: "The best 20 elements with all the words in their role, name or value.", Example: "find log in button",
-		read: func(a *arguments) { a.rest("words to look for", plainText) }},
+		read: func(a *arguments) { a.rest("words to look for", bareWords) }},
 	{Verb: "click", Arguments: "REF [none|navigation|network-idle] [MS]", Meaning: "Click, and optionally insist on what follows.", Example: "click @e3 navigation", Stops: true,
 		read: func(a *arguments) { a.target(); a.mode("none", "navigation", "network-idle"); a.timeout(defaultWait) }},
 	{Verb: "click-at", Arguments: "X Y", Meaning: "Click at CSS pixels, as in screenshots.", Example: "click-at 350 200",
@@ -171,6 +171,9 @@ func readWait(a *arguments) {
 		a.duration(a.words[n-1].text)
 		a.words = a.words[:n-1]
 	}
+	if n := len(a.words); n > 1 && a.Mode != "selector" && a.words[n-1].quoted && decimal.MatchString(a.words[n-1].text) {
+		a.words[n-1].raw = a.words[n-1].text // These quotes only say that the number is no timeout.
+	}
 	if a.Mode == "selector" {
 		a.rest("a selector", codeText)
 	} else {
@@ -202,7 +205,8 @@ func readFocus(a *arguments) {
 // Help lists every command with an example.
 func Help() string {
 	var help strings.Builder
-	help.WriteString("Separate commands with ; and group words with quotes. A batch stops after navigate, click, back or forward.\n")
+	help.WriteString("Separate commands with ; and group words with quotes. A batch stops after navigate, click, back or forward.\n" +
+		`Quotes inside a text stay. For line breaks and tabs, write the text as $'one\ntwo'.` + "\n")
 	for _, spec := range Table {
 		fmt.Fprintf(&help, "\n%s\n    %s Example: %s", spec.Usage(), spec.Meaning, spec.Example)
 	}

@@ -107,7 +107,40 @@ func freeText(words []word, part func(word) string) string {
 	return text.String()
 }
 
-func plainText(words []word) string { return freeText(words, func(w word) string { return w.text }) }
+// bareWords drops the quotes around each word, for keywords and for words that were never parsed.
+func bareWords(words []word) string { return freeText(words, func(w word) string { return w.text }) }
+
+// plainText keeps the quotes in a text, unless they are around all of it. In $'…', escapes stand for line breaks and tabs.
+func plainText(words []word) string {
+	if text, escaped := escapedText(words); escaped {
+		return text
+	}
+	if len(words) == 1 {
+		return words[0].text
+	}
+	return freeText(words, func(w word) string { return unescape.Replace(w.raw) })
+}
+
+var whiteSpaceEscapes = strings.NewReplacer(`\\`, `\`, `\t`, "\t", `\n`, "\n", `\r`, "\r")
+
+func escapedText(words []word) (text string, escaped bool) {
+	if len(words) != 1 || !strings.HasPrefix(words[0].raw, "$'") {
+		return "", false
+	}
+	raw := words[0].raw
+	if (scanner{line: raw, unclosed: map[byte]bool{}}).closing(1) != len(raw)-1 {
+		return "", false
+	}
+	return whiteSpaceEscapes.Replace(unescape.Replace(raw[2 : len(raw)-1])), true
+}
+
+// clipboardText decodes escapes with or without $'…'.
+func clipboardText(words []word) string {
+	if text, escaped := escapedText(words); escaped {
+		return text
+	}
+	return whiteSpaceEscapes.Replace(plainText(words))
+}
 
 // codeText keeps the quotes of a script or a selector, unless they are around all of it.
 func codeText(words []word) string {
