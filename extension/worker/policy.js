@@ -20,7 +20,7 @@ const commands = qualify({
   Runtime: `callFunctionOn disable discardConsoleEntries enable evaluate getProperties releaseObject
     releaseObjectGroup runIfWaitingForDebugger`,
   Storage: 'getCookies',
-  Target: 'setAutoAttach',
+  Target: 'detachFromTarget setAutoAttach',
   WebMCP: 'enable invokeTool',
 });
 

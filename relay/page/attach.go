@@ -89,9 +89,8 @@ func (p *Page) setUp(ctx context.Context, session string) error {
 		p.sendRules(session, rules)
 	}
 	p.sendEmulation(session)
-	last := send(p, session, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}},
-	})
+	// There is no filter, because the browser holds back workers that a filter leaves out too, and nothing could start those.
+	last := send(p, session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
 	send(p, session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 
 	result, err := tree.waitUnless(ctx, attachLimit, p.lost)

@@ -16,10 +16,12 @@ var (
 	// ErrDialog interrupts whatever needs the page while a dialog blocks it.
 	ErrDialog = errors.New("a dialog is open and blocks the page; answer it with browser_handle_dialog")
 
-	errDetached = &protocol.Error{Code: protocol.CodeDetached, Message: "the browser dropped the connection to the tab during the call"}
-	errStuck    = errors.New("the page is not responding; it may be busy or in an endless loop. Try again, or navigate away to recover")
-	errTimeout  = errors.New("timed out")
-	errReached  = errors.New("reached")
+	errDetached        = &protocol.Error{Code: protocol.CodeDetached, Message: "the browser dropped the connection to the tab during the call"}
+	errStuck           = errors.New("the page is not responding; it may be busy or in an endless loop. Wait and take a snapshot, or navigate away to recover")
+	errStuckAfterInput = errors.New("this was sent, but the page is not responding; it may be busy with it, or in an endless loop. " +
+		"Do not send it again: wait and take a snapshot, or navigate away to recover")
+	errTimeout = errors.New("timed out")
+	errReached = errors.New("reached")
 )
 
 // watcher cancels a context as soon as the page's state calls for it.

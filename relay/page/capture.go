@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type ScreenshotOptions struct {
 	Padding      float64
 	FullPage     bool
 	DevicePixels bool
+	Quality      *int64 // of a JPEG or WebP, from 0 to 100
 }
 
 // Screenshot returns an image with one pixel for each CSS pixel, unless that would be too large to draw.
@@ -100,7 +102,7 @@ func (v *View) frameShot(ctx context.Context, options ScreenshotOptions) (params
 		Clip: &cdppage.Viewport{X: box.X * zoom, Y: box.Y * zoom, Width: box.Width * zoom, Height: box.Height * zoom, Scale: scale / about.Ratio},
 	}
 	if options.Format != "png" {
-		params.Quality = new(int64(85))
+		params.Quality = cmp.Or(options.Quality, new(int64(85)))
 	}
 	return params, nil
 }

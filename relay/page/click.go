@@ -12,6 +12,7 @@ type aimOptions struct {
 	Force    bool   `json:"force"`
 	Position *Point `json:"position,omitzero"`
 	Scroll   int    `json:"scroll"`
+	Again    bool   `json:"again"`
 }
 
 // spot is where the pointer reaches an element.
@@ -32,7 +33,8 @@ func (v *View) aim(ctx context.Context, e Element, options *aimOptions) (spot, e
 	if _, err := v.topForInput(ctx); err != nil {
 		return spot{}, err
 	}
-	if err := e.do(ctx, "aim", &found, options); err != nil {
+	err := e.do(ctx, "aim", &found, options)
+	if options.Again = true; err != nil {
 		return spot{}, err
 	}
 	s := spot{Point: Point{found.X, found.Y}, local: Point{found.X, found.Y}, overFrame: found.OverFrame}
@@ -88,13 +90,30 @@ func (v *View) pointAt(ctx context.Context, e Element, at Point) (arrived bool, 
 	return arrived, err
 }
 
-// actOn sends pointer input to a target's element, once the pointer can reach it.
-func (v *View) actOn(ctx context.Context, verb string, target *Target, aiming aimOptions, input func(Element, spot) error) error {
-	return v.withElement(ctx, verb, target, func(e Element) error {
-		at, err := v.aim(ctx, e, &aiming)
-		if err != nil {
+// aimAt runs use once the pointer can reach a target's element. If that is refused, the scrolling on the way is undone.
+func (v *View) aimAt(ctx context.Context, verb string, target *Target, aiming *aimOptions, use func(Element, spot) error) error {
+	var aimedIn *document
+	var refused bool
+	err := v.withElement(ctx, verb, target, func(e Element) error {
+		at, err := v.aim(ctx, e, aiming)
+		if aimedIn, refused = e.document, err != nil; refused {
 			return err
 		}
+		err = use(e, at)
+		o := (*obstacle)(nil)
+		refused = errors.As(err, &o) && o.retry
+		return err
+	})
+	var stillScrolled bool
+	if err != nil && refused && aimedIn.call(ctx, "scrollBack", &stillScrolled) == nil && stillScrolled {
+		return fmt.Errorf("%w. The page was scrolled to reach it", err)
+	}
+	return err
+}
+
+// actOn sends pointer input to a target's element, once the pointer can reach it.
+func (v *View) actOn(ctx context.Context, verb string, target *Target, aiming aimOptions, input func(Element, spot) error) error {
+	return v.aimAt(ctx, verb, target, &aiming, func(e Element, at spot) error {
 		return v.act(ctx, e.document, func() error {
 			if err := v.approach(ctx, e, at, &aiming); err != nil {
 				return err
@@ -107,6 +126,9 @@ func (v *View) actOn(ctx context.Context, verb string, target *Target, aiming ai
 // Click clicks an element once a person could.
 func (v *View) Click(ctx context.Context, target *Target, options ClickOptions) error {
 	aiming := aimOptions{Enabled: true, Force: options.Force, Position: options.Position}
+	if options.Trial {
+		return v.aimAt(ctx, "click", target, &aiming, func(Element, spot) error { return nil })
+	}
 	return v.actOn(ctx, "click", target, aiming, func(e Element, at spot) error {
 		if options.Force || at.overFrame {
 			return v.clickAt(ctx, at.Point, options)
@@ -142,7 +164,7 @@ func notSent(err error) error {
 	if errors.Is(err, errNavigated) {
 		return notYet("the page was replaced before the input")
 	}
-	if errors.Is(err, ErrDialog) || errors.Is(err, ErrClosed) {
+	if errors.Is(err, ErrDialog) || errors.Is(err, ErrClosed) || errors.Is(err, errStuck) {
 		return errors.New(err.Error())
 	}
 	return err
@@ -159,17 +181,35 @@ func afterInput(err error) error {
 
 // Hover moves the pointer over an element.
 func (v *View) Hover(ctx context.Context, target *Target) error {
-	return v.actOn(ctx, "hover over", target, aimOptions{}, func(_ Element, at spot) error {
-		return inputs{v.sendMove(at.Point, 0)}.wait(ctx)
+	return v.HoverWith(ctx, target, ClickOptions{})
+}
+
+// HoverWith is Hover with those options of a click that are about the pointer's way there.
+func (v *View) HoverWith(ctx context.Context, target *Target, options ClickOptions) error {
+	aiming := aimOptions{Force: options.Force, Position: options.Position}
+	modifiers, err := modifierBits(options.Modifiers)
+	if err != nil {
+		return err
+	}
+	if options.Trial {
+		return v.aimAt(ctx, "hover over", target, &aiming, func(Element, spot) error { return nil })
+	}
+	return v.actOn(ctx, "hover over", target, aiming, func(_ Element, at spot) error {
+		return inputs{v.sendMove(at.Point, modifiers)}.wait(ctx)
 	})
 }
 
 // SetChecked clicks a checkbox, radio button or switch if it is not as wanted, and checks the result.
 func (v *View) SetChecked(ctx context.Context, target *Target, checked bool) error {
+	return v.SetCheckedWith(ctx, target, checked, ClickOptions{})
+}
+
+// SetCheckedWith is SetChecked with options for the click.
+func (v *View) SetCheckedWith(ctx context.Context, target *Target, checked bool, options ClickOptions) error {
 	if now, err := v.Checked(ctx, target); err != nil || now == checked {
 		return err
 	}
-	if err := v.Click(ctx, target, ClickOptions{}); err != nil {
+	if err := v.Click(ctx, target, options); err != nil || options.Trial {
 		return err
 	}
 	// The click may have removed the element, which is no failure.
@@ -177,32 +217,6 @@ func (v *View) SetChecked(ctx context.Context, target *Target, checked bool) err
 		return fmt.Errorf("%s was clicked, but its state did not change; a radio button is cleared by choosing another", target.Text)
 	}
 	return nil
-}
-
-// Drag drags one element onto another, as an HTML5 drag or with plain pointer events, whichever the page uses.
-func (v *View) Drag(ctx context.Context, from, to *Target) error {
-	if _, err := v.Inspect(ctx, to); err != nil {
-		return err
-	}
-	return v.actOn(ctx, "drag", from, aimOptions{}, func(_ Element, start spot) error {
-		return v.dragFrom(ctx, start.Point, func() (Point, error) { return v.dropPoint(ctx, start.Point, to) })
-	})
-}
-
-func (v *View) dropPoint(ctx context.Context, start Point, target *Target) (at Point, err error) {
-	const threshold = 6 // A drag begins only after a few pixels.
-	if err := v.glide(ctx, Point{start.X + threshold, start.Y + threshold}, 2); err != nil {
-		return at, err
-	}
-	aiming := &aimOptions{Force: true} // What is being dragged often covers the destination.
-	err = v.withElement(ctx, "drop on", target, func(e Element) error {
-		found, err := v.aim(ctx, e, aiming)
-		if at = found.Point; err == nil {
-			_, err = v.documentAt(ctx, at)
-		}
-		return err
-	})
-	return at, err
 }
 
 // Scrolled says what a scroll moved, and how far it could go.

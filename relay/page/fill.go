@@ -13,18 +13,24 @@ import (
 type FillOptions struct {
 	Slowly bool // a key at a time, after what is there, instead of replacing it
 	Delay  time.Duration
-	Submit bool // press Enter afterwards
+	Submit bool // press Enter afterwards, if the field holds just what was asked for
 }
 
 // Filled says how a field took its text.
 type Filled struct {
-	Secret bool // it is a password field
+	Secret      bool // it is a password field
+	Differs     bool // it holds something else, which a note tells
+	Reformatted bool // only its separators or letter case differ
 }
 
-type typing struct {
-	Method string `json:"method"`
-	Before string `json:"before"`
-	Secret bool   `json:"secret"`
+// typingStep is the next input that injected/typing.js asks for, or else its verdict.
+type typingStep struct {
+	Send      string `json:"send"`
+	Secret    bool   `json:"secret"`
+	Outcome   string `json:"outcome"`
+	Holds     string `json:"holds"`
+	FocusKept bool   `json:"focusKept"`
+	MayChange bool   `json:"mayChange"` // the page has timers running that the text set off
 }
 
 // Fill puts text into a field with real input, and reads it back.
@@ -34,30 +40,124 @@ func (v *View) Fill(ctx context.Context, target *Target, text string, options Fi
 		act = v.act
 	}
 	err = v.withElement(ctx, "type into", target, func(e Element) error {
-		return act(ctx, e.document, func() error {
-			var field typing
-			if err := e.do(ctx, "beginTyping", &field, text, !options.Slowly); err != nil {
-				return notSent(err)
-			}
-			if filled.Secret = field.Secret; field.Secret {
-				v.host.Conceal(text)
-			}
-			if err := v.awaitFocusIn(ctx, e.document); err != nil {
-				return notSent(err)
-			}
-			if err := v.enter(ctx, e, field, text, options); err != nil && (!options.Submit || !v.tookOver(err)) {
+		var last typingStep
+		err := act(ctx, e.document, func() (err error) {
+			if last, err = v.typeInto(ctx, e, text, options); !options.Submit || err != nil && !v.tookOver(err) {
 				return err
 			}
-			if err := v.readBack(ctx, e, target, field, text, options); err != nil || !options.Submit {
-				return err
-			}
-			if _, err := v.Focused(ctx); err != nil || locked(v.Page, e.interruption) != nil {
-				return fmt.Errorf("the text went in, but Enter was not pressed: %s", cmp.Or(err, errNavigated).Error())
-			}
-			return v.sendChord(Chord{keys["enter"]}).wait(ctx)
+			return v.submit(ctx, e, last)
 		})
+		if err == nil && last.MayChange && !options.Submit {
+			_ = e.call(ctx, "continueTyping", &last) // If the page is gone, the verdict before stands.
+		}
+		if filled.Secret = last.Secret; err != nil {
+			return err
+		}
+		switch last.Outcome {
+		case "rejected", "spilled":
+			return &obstacle{reason: last.difference()}
+		case "differs", "reformatted":
+			filled.Differs, filled.Reformatted = true, last.Outcome == "reformatted"
+			v.note(target.Text + " " + strings.TrimPrefix(last.difference(), "it ") + ".")
+		case "passedOn":
+			v.note(target.Text + " passes text on to the page, so it was sent as it is and could not be read back.")
+		}
+		return nil
 	})
 	return filled, err
+}
+
+// difference says how a field's content differs from what was asked for, if it does.
+func (s typingStep) difference() string {
+	holds := fmt.Sprintf("%q", clip(s.Holds, 300))
+	if s.Secret {
+		holds = "something else"
+	}
+	switch s.Outcome {
+	case "rejected":
+		return "the page did not keep the text; the field still holds " + holds + ". If the page moved it elsewhere, a snapshot will show"
+	case "spilled":
+		return "the editor changed text outside the target too, and now holds " + holds + "; press ControlOrMeta+z to undo that"
+	case "differs", "reformatted":
+		return "it holds " + holds + ", which differs from what was typed"
+	default:
+		return ""
+	}
+}
+
+// typeInto sends the input that the field needs, step by step, and returns the verdict.
+func (v *View) typeInto(ctx context.Context, e Element, text string, options FillOptions) (step typingStep, err error) {
+	if err := e.do(ctx, "beginTyping", &step, text, options.Slowly); err != nil {
+		return step, notSent(err)
+	}
+	if step.Secret {
+		v.host.Conceal(text)
+	}
+	if err := v.awaitFocusIn(ctx, e.document); err != nil && step.Send != "" {
+		return step, notSent(err)
+	}
+	for step.Send != "" {
+		if err := v.sendTyping(ctx, step.Send, text, options.Delay); err != nil {
+			return step, err
+		}
+		step = typingStep{Secret: step.Secret}
+		if err := e.call(ctx, "continueTyping", &step); err != nil {
+			return step, afterInput(err)
+		}
+	}
+	return step, nil
+}
+
+func (v *View) sendTyping(ctx context.Context, kind, text string, delay time.Duration) error {
+	switch kind {
+	case "insert":
+		return v.sendText(text).wait(ctx)
+	case "insertLines":
+		return v.insertLines(ctx, text)
+	case "keys":
+		return v.typeKeys(ctx, text, delay)
+	case "selectAll":
+		return v.sendChord(Chord{keys["controlormeta"], keys["a"]}).wait(ctx)
+	case "caretRight":
+		return v.sendChord(Chord{keys["arrowright"]}).wait(ctx)
+	default:
+		return v.sendChord(Chord{keys["delete"]}).wait(ctx)
+	}
+}
+
+// insertLines is for a terminal, which takes a line break only as a key.
+func (v *View) insertLines(ctx context.Context, text string) error {
+	for line := range strings.Lines(text) {
+		var sent inputs
+		if bare := strings.TrimRight(line, "\r\n"); bare != "" {
+			sent = v.sendText(bare)
+		}
+		if !strings.HasSuffix(line, "\n") {
+			return sent.wait(ctx)
+		}
+		if err := append(sent, v.sendChord(Chord{keys["enter"]})...).wait(ctx); err != nil {
+			return err
+		}
+		if _, err := v.Focused(ctx); err != nil {
+			return fmt.Errorf("typing stopped after a line: %s", err.Error()) // Not wrapped: it must not be tried again.
+		}
+	}
+	return nil
+}
+
+// submit presses Enter, but only in a field that holds what was asked for.
+func (v *View) submit(ctx context.Context, e Element, last typingStep) error {
+	if difference := last.difference(); difference != "" {
+		return &obstacle{reason: difference + ". Enter was not pressed"}
+	}
+	_, err := v.Focused(ctx)
+	if err = cmp.Or(err, locked(v.Page, e.interruption)); err == nil && !last.FocusKept {
+		err = errors.New("the page moved the focus to something else")
+	}
+	if err != nil {
+		return fmt.Errorf("the text went in, but Enter was not pressed: %s", err.Error())
+	}
+	return v.sendChord(Chord{keys["enter"]}).wait(ctx)
 }
 
 // awaitFocusIn checks that keys will reach a document: focus crosses between processes with a delay.
@@ -74,154 +174,4 @@ func (v *View) awaitFocusIn(ctx context.Context, d *document) error {
 		}
 	}
 	return notYet("the focus stays in another frame")
-}
-
-func (v *View) enter(ctx context.Context, e Element, field typing, text string, options FillOptions) error {
-	switch {
-	case field.Method == "set":
-		return nil
-	case options.Slowly:
-		return v.typeKeys(ctx, text, options.Delay)
-	case field.Method == "editor":
-		// An editor may draw only part of its text, so only its own select-all key selects all of it.
-		if err := v.sendChord(Chord{keys["controlormeta"], keys["a"]}).wait(ctx); err != nil {
-			return err
-		}
-		if err := e.call(ctx, "nextFrame", nil); err != nil {
-			return notSent(err)
-		}
-	}
-	if text == "" {
-		return v.sendChord(Chord{keys["delete"]}).wait(ctx)
-	}
-	return v.sendText(text).wait(ctx)
-}
-
-// readBack fails if the field ignored the text, and leaves a note if it holds something else.
-func (v *View) readBack(ctx context.Context, e Element, target *Target, field typing, text string, options FillOptions) error {
-	plain := func(s string) string { return strings.Join(strings.Fields(strings.Trim(s, "\ufeff\u200b")), " ") }
-	var value string
-	for attempt := range 2 {
-		if attempt > 0 { // Frameworks and editors may draw the value a frame later.
-			_ = e.call(ctx, "nextFrame", nil)
-		}
-		if err := e.do(ctx, "valueIn", &value); err != nil {
-			return afterInput(err)
-		}
-		if plain(value) == plain(text) || field.Method == "set" || options.Slowly && value != field.Before && strings.Contains(plain(value), plain(text)) {
-			return nil
-		}
-	}
-	holds := fmt.Sprintf("%.200q", value)
-	if field.Secret {
-		holds = "something else"
-	}
-	if value == field.Before && field.Method == "insert" && !strings.Contains(text, "\n") && !sameLetters(value, text) {
-		return &obstacle{reason: "the page did not keep the text; the field still holds " + holds + ". If the page moved it elsewhere, a snapshot will show"}
-	}
-	v.note(fmt.Sprintf("%s holds %s, which differs from what was typed.", target.Text, holds))
-	return nil
-}
-
-// sameLetters reports whether a field's formatting is all that sets two values apart.
-func sameLetters(a, b string) bool {
-	bare := func(s string) string {
-		return strings.Map(func(r rune) rune {
-			if strings.ContainsRune(" -()/.,+", r) {
-				return -1
-			}
-			return r
-		}, s)
-	}
-	return strings.EqualFold(bare(a), bare(b))
-}
-
-// Selected says what a selection came to.
-type Selected struct {
-	Values  []string `json:"values"`
-	Changed bool     `json:"changed"`
-	Native  bool     `json:"-"`
-}
-
-// Select picks options of a list by value or label (strings) or by index (numbers).
-// A list that the page draws itself is opened, and its option clicked.
-func (v *View) Select(ctx context.Context, target *Target, options []any) (Selected, error) {
-	var selected *Selected
-	err := v.withElement(ctx, "select in", target, func(e Element) error {
-		return v.actForResult(ctx, e.document, func() error { return e.do(ctx, "selectOptions", &selected, options) })
-	})
-	labels := make([]string, len(options))
-	for i, option := range options {
-		labels[i] = fmt.Sprint(option)
-	}
-	if errors.Is(err, ErrNoResult) { // The change opened a dialog or another page, which only a native list can do so soon.
-		return Selected{Values: labels, Changed: true, Native: true}, nil
-	}
-	if err != nil {
-		return Selected{}, err
-	}
-	if selected != nil {
-		selected.Native = true
-		return *selected, nil
-	}
-	for _, label := range labels {
-		if err := v.selectDrawn(ctx, target, label); err != nil {
-			return Selected{}, err
-		}
-	}
-	return Selected{Values: labels, Changed: true}, nil
-}
-
-func (v *View) selectDrawn(ctx context.Context, list *Target, label string) error {
-	var in *document
-	var state State
-	err := v.withElement(ctx, "select in", list, func(e Element) error {
-		in = e.document
-		return e.do(ctx, "inspect", &state)
-	})
-	if err != nil {
-		return err
-	}
-	if !state.Open {
-		if err := v.Click(ctx, list, ClickOptions{}); err != nil {
-			return err
-		}
-	}
-	option, err := v.drawnOption(ctx, in, label, 0)
-	if err != nil && state.Editable { // A searchable list may show the option only once it is typed.
-		if _, err := v.Fill(ctx, list, label, FillOptions{}); err != nil {
-			return err
-		}
-	}
-	if err != nil {
-		if option, err = v.drawnOption(ctx, in, label, v.timeout); err != nil {
-			return fmt.Errorf("cannot select in %s: %w", list.Text, err)
-		}
-	}
-	return v.Click(ctx, option, ClickOptions{})
-}
-
-// drawnOption looks for an option anywhere in the list's document, since menus are often drawn in a portal.
-func (v *View) drawnOption(ctx context.Context, in *document, label string, limit time.Duration) (option *Target, err error) {
-	drawn := []Step{{Kind: "css", Value: "[role=option], [role^=menuitem], [role=treeitem]"}, {Kind: "visible"}}
-	exact := &Match{Text: label, Exact: true}
-	filters := []Step{
-		{Kind: "hasText", Match: exact},
-		{Kind: "and", Inner: []Step{{Kind: "attribute", Value: "data-value", Match: exact}}},
-		{Kind: "hasText", Match: &Match{Text: label}},
-	}
-	err = v.retry(ctx, limit, func() error {
-		for i, filter := range filters {
-			found, err := in.locate(ctx, append(drawn, filter), oneHandle)
-			if err != nil {
-				return err
-			}
-			if found.Count == 1 || found.Count > 1 && i == 0 {
-				option = &Target{Text: "the option " + Literal(label), Code: "getByRole('option')", element: &Element{in, found.Handles[0]}}
-				return nil
-			}
-		}
-		return notYet("no single option %q showed up; take a snapshot to see the options", label)
-	})
-	return option, err
 }

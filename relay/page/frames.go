@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -122,11 +124,23 @@ func (p *Page) dropDocument(f *frame, keepRemote bool) {
 
 func (p *Page) targetAttached(parent string, e *target.EventAttachedToTarget) {
 	session := string(e.SessionID)
+	if e.TargetInfo.Type != "iframe" {
+		// The end of a worker's script is told only to the worker's own session.
+		p.network.handOver(network.RequestID(e.TargetInfo.TargetID), e.TargetInfo.URL)
+		go p.releaseWorker(parent, e.SessionID)
+		return
+	}
 	p.targets[session] = parent
 	f := p.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, session)
 	p.dropDocument(f, false)
 	f.session, f.generation, f.site = session, 0, cmp.Or(browser.SiteOf(e.TargetInfo.URL), f.site)
 	go func() { _ = p.setUp(context.Background(), session) }() // A frame that fails here is gone or shows as empty.
+}
+
+// releaseWorker starts a worker or a worklet and lets go of it: with a debugger on it, a service worker would never stop.
+func (p *Page) releaseWorker(parent string, session target.SessionID) {
+	_, _ = send(p, string(session), runtime.RunIfWaitingForDebugger, cdp.Empty{}).waitForBrowser(context.Background())
+	send(p, parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: session})
 }
 
 func (p *Page) targetDetached(_ string, e *target.EventDetachedFromTarget) {

@@ -34,6 +34,7 @@ type Paused struct {
 // Verdict is what becomes of a request. The zero value lets it go on unchanged.
 type Verdict struct {
 	Abort   bool
+	Reason  string            // for aborting, as Playwright names it
 	Status  int               // if set, the request is answered here
 	Headers map[string]string // of the answer, or else in place of the request's
 	Body    []byte            // likewise
@@ -91,12 +92,22 @@ func (p *Page) requestPaused(session string, e *fetch.EventRequestPaused) {
 	}()
 }
 
+var errorReasons = []network.ErrorReason{
+	"Failed", "Aborted", "TimedOut", "AccessDenied", "ConnectionClosed", "ConnectionReset", "ConnectionRefused", "ConnectionAborted",
+	"ConnectionFailed", "NameNotResolved", "InternetDisconnected", "AddressUnreachable", "BlockedByResponse",
+}
+
 func (p *Page) sendVerdict(session string, id fetch.RequestID, verdict Verdict) {
 	var headers []*fetch.HeaderEntry
 	for name, value := range verdict.Headers {
 		headers = append(headers, &fetch.HeaderEntry{Name: name, Value: value})
 	}
 	abort := fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonBlockedByClient}
+	for _, reason := range errorReasons {
+		if strings.EqualFold(string(reason), verdict.Reason) {
+			abort.ErrorReason = reason
+		}
+	}
 	var sent reply[cdp.Empty]
 	switch {
 	case verdict.Abort:

@@ -24,11 +24,11 @@ type Focused struct {
 }
 
 // focused follows the focus down through frames, each of which the gate must allow.
-func (v *View) focused(ctx context.Context) (Focused, error) {
+func (v *View) focused(ctx context.Context, betweenKeys bool) (Focused, error) {
 	d, err := v.topForInput(ctx)
 	for err == nil {
 		focus := Focused{in: d}
-		if err = d.call(ctx, "focused", &focus); err != nil || focus.Frame == 0 {
+		if err = d.call(ctx, "focused", &focus, betweenKeys); err != nil || focus.Frame == 0 {
 			return focus, err
 		}
 		d, err = v.useChild(ctx, Element{d, focus.Frame})
@@ -38,7 +38,7 @@ func (v *View) focused(ctx context.Context) (Focused, error) {
 
 // Focused describes the element that has the focus, or fails if that is in a frame with no grant. It never asks.
 func (v *View) Focused(ctx context.Context) (Focused, error) {
-	return v.unasking().focused(ctx)
+	return v.unasking().focused(ctx, false)
 }
 
 func (v *View) sendKey(down bool, k key) reply[cdp.Empty] {
@@ -82,7 +82,7 @@ func (v *View) sendText(text string) inputs {
 // actOnFocus sends keyboard input to whatever has the focus.
 func (v *View) actOnFocus(ctx context.Context, input func(Focused) error) error {
 	return v.retry(ctx, v.timeout, func() error {
-		focus, err := v.focused(ctx)
+		focus, err := v.focused(ctx, false)
 		if err != nil {
 			return err
 		}
@@ -95,11 +95,26 @@ func (v *View) Press(ctx context.Context, chord Chord) error {
 	return v.actOnFocus(ctx, func(Focused) error { return v.sendChord(chord).wait(ctx) })
 }
 
+// PressFor holds a chord down for a time.
+func (v *View) PressFor(ctx context.Context, chord Chord, hold time.Duration) error {
+	return v.actOnFocus(ctx, func(Focused) error {
+		var sent inputs
+		for _, k := range chord {
+			sent = append(sent, v.sendKey(true, k))
+		}
+		_ = Sleep(ctx, hold) // The keys are released even if the call is cancelled.
+		for _, k := range slices.Backward(chord) {
+			sent = append(sent, v.sendKey(false, k))
+		}
+		return sent.wait(ctx)
+	})
+}
+
 // Copying runs press, and returns the text that it made the focused document copy or cut, if any.
 func (v *View) Copying(ctx context.Context, press func() error) (text string, err error) {
 	var focus Focused
 	err = v.retry(ctx, v.timeout, func() (err error) {
-		if focus, err = v.focused(ctx); err != nil {
+		if focus, err = v.focused(ctx, false); err != nil {
 			return err
 		}
 		return focus.in.call(ctx, "watchCopy", nil)
@@ -150,7 +165,7 @@ func (v *View) typeKeys(ctx context.Context, text string, delay time.Duration) e
 		var err error
 		if i > 0 {
 			if err = Sleep(ctx, delay); err == nil {
-				_, err = v.Focused(ctx)
+				_, err = v.unasking().focused(ctx, true)
 			}
 		}
 		if err != nil {

@@ -13,12 +13,6 @@ import (
 	"github.com/mcpextension/mcp-extension/protocol"
 )
 
-const (
-	dragSteps = 8
-	// dragRest is a person's pause before letting go. Some libraries look at the pointer only on a timer.
-	dragRest = 120 * time.Millisecond
-)
-
 var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
 
 type mouse struct {
@@ -35,6 +29,7 @@ type ClickOptions struct {
 	Delay     time.Duration // between press and release
 	Position  *Point        // within the element
 	Force     bool          // skip the checks that a person could click it
+	Trial     bool          // make the checks, and send nothing
 }
 
 // inputs are events that have been sent, in order, and not yet acknowledged.
@@ -136,11 +131,15 @@ func (v *View) clickAt(ctx context.Context, at Point, options ClickOptions) erro
 	if err != nil {
 		return err
 	}
+	withheld, err := v.withheldFrames(ctx)
+	if err != nil {
+		return err
+	}
 	sent := inputs{v.sendMove(at, modifiers)}
 	for count := 1; count <= max(options.Count, 1); count++ {
 		sent = append(sent, v.sendButton(true, buttonOr(options.Button), count, modifiers))
-		if options.Delay > 0 {
-			if err := v.holdDown(ctx, at, options.Delay); err != nil {
+		if options.Delay > 0 || len(withheld) > 0 { // The press may bring such a frame under the pointer.
+			if err := cmp.Or(sent.wait(ctx), v.holdDown(ctx, at, options.Delay)); err != nil {
 				return err
 			}
 		}
@@ -212,6 +211,8 @@ func (v *View) glide(ctx context.Context, to Point, steps int) error {
 		at := Point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}
 		if _, err := v.unasking().documentAt(ctx, at); err != nil && step < steps {
 			continue
+		} else if err != nil {
+			return err
 		}
 		if err := (inputs{v.sendMove(at, 0)}).wait(ctx); err != nil {
 			return err
@@ -253,34 +254,6 @@ func (v *View) endDrag(ctx context.Context, how input.DispatchDragEventType) err
 	var drag *input.DragData
 	v.update(func() { drag, v.drag, v.mouse.button, v.mouse.entered = v.drag, nil, "", false })
 	return inputs{v.sendDrag(how, v.pointer(), drag)}.wait(ctx)
-}
-
-// DragBetween presses at one point, moves in steps, and releases at another.
-func (v *View) DragBetween(ctx context.Context, from, to Point) error {
-	if _, err := v.documentAt(ctx, to); err != nil {
-		return err
-	}
-	return v.actAt(ctx, from, func() error { return v.dragFrom(ctx, from, func() (Point, error) { return to, nil }) })
-}
-
-// dragFrom finds the destination only once the drag has begun, because finding it may scroll.
-func (v *View) dragFrom(ctx context.Context, from Point, destination func() (Point, error)) error {
-	v.sendMove(from, 0)
-	if err := v.press(ctx, "left"); err != nil {
-		return err
-	}
-	to, err := destination()
-	if err == nil {
-		err = cmp.Or(v.glide(ctx, to, dragSteps), Sleep(ctx, dragRest))
-	}
-	if err == nil {
-		return v.release(ctx, "left")
-	}
-	if locked(v.Page, func() bool { return v.drag != nil }) {
-		_ = v.endDrag(ctx, "dragCancel")
-	}
-	_ = v.release(ctx, "left")
-	return fmt.Errorf("the drag began but was not finished: %s", err.Error()) // Not wrapped: it must not be tried again.
 }
 
 // cdproto's parameters leave out a delta of zero, which the browser requires.

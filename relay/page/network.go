@@ -101,6 +101,16 @@ func (n *networkLog) abandon(session string) {
 	}
 }
 
+// handOver ends the request for a worker's script.
+func (n *networkLog) handOver(id network.RequestID, url string) {
+	for _, r := range n.requests {
+		if r.id == id || r.URL == url && r.Type == "Script" {
+			r.Ended = true
+			delete(n.awaited, r.id)
+		}
+	}
+}
+
 func (n *networkLog) idleFor(d time.Duration) bool {
 	for _, r := range n.requests {
 		if !r.Ended && !r.streams() {

@@ -66,40 +66,41 @@ type Page struct {
 	options Options
 	host    Host
 
-	mu          sync.Mutex // guards the fields below, and every frame
-	watchers    map[*watcher]bool
-	attached    bool
-	attachments int
-	closed      bool
-	crashed     bool // since it was last attached
-	private     bool // the logs that the browser holds date from when the user had the tab
-	steered     bool // the session has sent it somewhere, so a blank page in it is no opener's work
-	restored    bool // Back restored the page, whose frames have yet to be listed
-	main        *frame
-	frames      map[cdp.FrameID]*frame
-	targets     map[string]string // CDP sessions, each with its parent: "" for the tab, others for out-of-process frames
-	dialog      *Dialog
-	dialogs     int
-	chooser     *chooser
-	console     consoleLog
-	network     networkLog
-	downloads   []*Download
-	pageTools   pageTools
-	popups      int // windows that the page has tried to open
-	notes       []string
-	viewport    Size
-	media       map[string]string
-	mouse       mouse
-	modifiers   int64
-	drag        *input.DragData
-	drawing     *time.Timer // ends the screencast of keepDrawing
+	mu            sync.Mutex // guards the fields below, and every frame
+	watchers      map[*watcher]bool
+	attached      bool
+	attachments   int
+	closed        bool
+	crashed       bool // since it was last attached
+	private       bool // the logs that the browser holds date from when the user had the tab
+	steered       bool // the session has sent it somewhere, so a blank page in it is no opener's work
+	restored      bool // Back restored the page, whose frames have yet to be listed
+	main          *frame
+	frames        map[cdp.FrameID]*frame
+	targets       map[string]string // CDP sessions, each with its parent: "" for the tab, others for out-of-process frames
+	dialog        *Dialog
+	dialogs       int
+	chooser       *chooser
+	console       consoleLog
+	network       networkLog
+	downloads     []*Download
+	pageTools     pageTools
+	popups        int // windows that the page has tried to open
+	notes         []string
+	passwordNames map[string]bool // of the password fields that have been seen
+	viewport      Size
+	media         map[string]string
+	mouse         mouse
+	modifiers     int64
+	drag          *input.DragData
+	drawing       *time.Timer // ends the screencast of keepDrawing
 }
 
 // New starts following a tab. The debugger is attached on first use.
 func New(tab browser.Tab, options Options, host Host) *Page {
 	p := &Page{
 		tab: tab, options: options, host: host, viewport: options.Viewport,
-		watchers: map[*watcher]bool{}, media: map[string]string{}, main: &frame{},
+		watchers: map[*watcher]bool{}, media: map[string]string{}, main: &frame{}, passwordNames: map[string]bool{},
 	}
 	tab.Listen(p.receive)
 	return p

@@ -1,11 +1,16 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 
 	"github.com/chromedp/cdproto/network"
+
+	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
 // Requests returns the requests of the present page, or of all, and how many older ones were dropped.
@@ -34,9 +39,31 @@ func (v *View) Requests(all bool) (requests []Request, dropped int) {
 				r.URL = r.Site + "/…"
 			}
 		}
+		r.RequestHeaders, r.ResponseHeaders = v.withoutPaths(r.RequestHeaders, r.URL), v.withoutPaths(r.ResponseHeaders, r.URL)
 		requests = append(requests, r)
 	}
 	return requests, dropped
+}
+
+// addressHeaders hold an address, after a prefix in the case of Refresh.
+var addressHeaders = []string{"location", "content-location", "refresh", "referer"}
+
+var refreshPrefix = regexp.MustCompile(`(?i)^\s*[\d.]+\s*[;,]\s*(url\s*=\s*)?['"]?`)
+
+// withoutPaths cuts the addresses of sites that may not be seen down to the site.
+func (v *View) withoutPaths(headers map[string]string, base string) map[string]string {
+	for _, name := range addressHeaders {
+		value, present := headers[name]
+		if !present {
+			continue
+		}
+		prefix := refreshPrefix.FindString(value)
+		address, err := browser.ParseURL(value[len(prefix):], base)
+		if site := browser.SiteOf(address.Href); err != nil || site == "" || !v.gate.Shows(site) {
+			headers = merged(headers, map[string]string{name: prefix + cmp.Or(site, address.Protocol) + "/…"})
+		}
+	}
+	return headers
 }
 
 // Request returns one request by its index.
@@ -56,7 +83,7 @@ func (v *View) RequestBody(ctx context.Context, r Request) ([]byte, error) {
 		return nil, err
 	}
 	result, err := send(v.Page, r.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: r.id}).wait(ctx)
-	return result.PostData, bodyError(err)
+	return hidePasswords(result.PostData, locked(v.Page, func() map[string]bool { return maps.Clone(v.passwordNames) })), bodyError(err)
 }
 
 // ResponseBody returns what a request received.

@@ -76,7 +76,9 @@ func (v *View) watchInput(ctx context.Context, d *document, textOnly bool, input
 			return err
 		}
 	}
-	if err := input(); err != nil && !v.tookOver(err) {
+	if err := input(); errors.Is(err, errStuck) {
+		return errStuckAfterInput
+	} else if err != nil && !v.tookOver(err) {
 		return err
 	}
 	return v.settle(ctx, a)
@@ -112,7 +114,12 @@ func (v *View) arm(ctx context.Context, a *action, d *document) error {
 	if a.textOnly {
 		return nil
 	}
-	return d.finish(ctx, watching, v.answerLimit(), nil)
+	var before struct {
+		Passwords []passwordField `json:"passwords"`
+	}
+	err := d.finish(ctx, watching, v.answerLimit(), &before)
+	v.conceal(before.Passwords)
+	return err
 }
 
 // interceptChoosers is on only during an action, so that the user's own click still opens the picker.
@@ -144,6 +151,9 @@ func (v *View) settle(ctx context.Context, a *action) error {
 	err := v.settleRounds(ctx, a)
 	switch {
 	case errors.Is(err, ErrDialog), errors.Is(err, ErrClosed):
+		return nil
+	case errors.Is(err, errStuck):
+		v.note("The page received this, and has been busy since. Do not send it again.")
 		return nil
 	case errors.Is(err, protocol.CodeDetached):
 		return nil // The input was acknowledged. The reply attaches again, or says why it cannot.
@@ -201,13 +211,15 @@ func (v *View) settleDocuments(ctx context.Context, a *action, limit time.Durati
 	}
 	for _, d := range slices.Backward(documents) {
 		var outcome struct {
-			Download bool `json:"download"`
+			Download  bool            `json:"download"`
+			Passwords []passwordField `json:"passwords"`
 		}
 		limit = max(limit, time.Millisecond) // Even with no settling, one frame shows whether a navigation began.
 		err := d.finish(ctx, d.invoke("settle", limit.Milliseconds()), limit+v.answerLimit(), &outcome)
 		if err != nil && !errors.Is(err, errNavigated) {
 			return false, err
 		}
+		v.conceal(outcome.Passwords)
 		d.awake = d.awake || err == nil
 		download = download || outcome.Download && locked(v.Page, func() bool { return v.network.downloadsBegun == a.downloads })
 	}

@@ -45,12 +45,12 @@ type snapshotRequest struct {
 }
 
 type frameSnapshot struct {
-	NewHosts  bool     `json:"newHosts"` // nothing was read, because closed shadow roots have to be looked for first
-	About     About    `json:"about"`
-	Text      string   `json:"text"`
-	Diff      bool     `json:"diff"`
-	NextRef   int      `json:"nextRef"`
-	Passwords []string `json:"passwords"`
+	NewHosts  bool            `json:"newHosts"` // nothing was read, because closed shadow roots have to be looked for first
+	About     About           `json:"about"`
+	Text      string          `json:"text"`
+	Diff      bool            `json:"diff"`
+	NextRef   int             `json:"nextRef"`
+	Passwords []passwordField `json:"passwords"`
 	Frames    []struct {
 		Handle    int    `json:"handle"`
 		Line      int    `json:"line"`
@@ -111,9 +111,7 @@ func (v *View) snapshotOf(ctx context.Context, d *document, request snapshotRequ
 		return Snapshot{}, err
 	}
 	d.seen = d.seen || request.Mode != Peek
-	for _, password := range own.Passwords {
-		v.host.Conceal(password)
-	}
+	v.conceal(own.Passwords)
 	if len(own.Frames) == 0 {
 		return Snapshot{own.Text, own.Diff, own.About}, nil
 	}

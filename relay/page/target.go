@@ -146,6 +146,12 @@ func (r locatorReader) steps(method string, first, second any) ([]Step, error) {
 	text, isText := first.(string)
 	inner, isLocator := first.([]Step)
 	index, isIndex := first.(int)
+	for name := range options {
+		known := method == "getByRole" || method == "locator" || name == "exact" && strings.HasPrefix(method, "getBy") && method != "getByTestId"
+		if !known {
+			return nil, fmt.Errorf("%s() has no option %q", method, name)
+		}
+	}
 	switch {
 	case method == "getByRole" && isText:
 		return roleStep(text, options)

@@ -85,7 +85,7 @@ func (v *View) AnswerChooser(ctx context.Context, paths []string) error {
 	return v.act(ctx, d, func() error {
 		err := d.call(ctx, "answerChooser", nil, files)
 		v.update(func() {
-			if v.chooser == c && (err == nil || v.tookOver(err)) {
+			if v.chooser == c && (err == nil || v.tookOver(err) || errors.Is(err, errStuck)) {
 				v.chooser = nil
 			}
 		})
@@ -119,12 +119,7 @@ func (v *View) Upload(ctx context.Context, target *Target, paths []string) error
 
 // Drop drops files and data, by MIME type, on an element as if from outside the browser.
 func (v *View) Drop(ctx context.Context, target *Target, paths []string, data map[string]string) error {
-	aiming := &aimOptions{}
-	return v.withElement(ctx, "drop on", target, func(e Element) error {
-		at, err := v.aim(ctx, e, aiming)
-		if err != nil {
-			return err
-		}
+	return v.aimAt(ctx, "drop on", target, &aimOptions{}, func(e Element, at spot) error {
 		files, err := e.sendFiles(ctx, paths)
 		if err != nil {
 			return err

@@ -53,7 +53,7 @@ func runBatch(ctx context.Context, c *call, args struct {
 		}
 		err := c.runCommand(ctx, cmd)
 		dialog := c.dialogOpen()
-		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops || dialog && rest[0].Verb != "dialog") {
+		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops || c.reply.inexact && verbs[rest[0].Verb].access == acts && rest[0].Verb != "fill" || dialog && rest[0].Verb != "dialog") {
 			c.reply.result("The batch stopped after %s (%d of %d). Not run:", cmd.Verb, i+1, len(batch))
 			for _, skipped := range rest {
 				c.reply.result("- %s", echo(skipped))

@@ -67,6 +67,7 @@ func (c *call) fill(ctx context.Context, targetText, text string, options page.F
 	if err != nil {
 		return err
 	}
+	c.reply.inexact = c.reply.inexact || filled.Differs
 	method, shown := "fill", js(text)
 	if options.Slowly {
 		method = "pressSequentially"

@@ -25,6 +25,7 @@ type reply struct {
 	images     []Image
 
 	changed    bool // the page may have changed, so it is described
+	inexact    bool // a field holds something other than what was typed, so nothing that might submit it may follow
 	partlyDone bool // even though the call failed
 }
 

@@ -3,17 +3,21 @@ import { rest, wake } from './changes.js';
 import { takeCopied, watchCopy } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
-import { beginTyping, dropOn, fieldOf, focus, isChecked, receiveChunk, selectOptions, setFiles, valueIn } from './fields.js';
+import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
 import { adoptFrame, adoptRoot, findHosts, takeHosts } from './hosts.js';
+import { beginChoice, findOption, scrollList, selectOptions } from './lists.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
-import { aim, aimThrough, expectPointer, guard, sawPointer, scrollPage, verdict } from './pointer.js';
+import { takePasswords } from './passwords.js';
+import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, scrollPage, swallowClick, verdict } from './pointer.js';
 import { handleFor, held } from './refs.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
 import { settle, unwatch, watch } from './settle.js';
 import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
+import { awaitHandOver, beginTyping, continueTyping, endTyping } from './typing.js';
+import { dropOn, receiveChunk, setFiles } from './uploads.js';
 
 /** @typedef {import('./frames.js').Point} Point */
 
@@ -62,9 +66,21 @@ const methods = {
   watchCopy,
   takeCopied,
   nextFrame,
-  watch,
-  unwatch,
-  settle,
+  /** @param {string} channel @param {number} quietMs */
+  watch(channel, quietMs) {
+    watch(channel, quietMs);
+    return { passwords: takePasswords() };
+  },
+  unwatch() {
+    endTyping();
+    unwatch();
+  },
+  settle: async (/** @type {number} */ limitMs) => ({ ...(await settle(limitMs)), passwords: takePasswords() }),
+  continueTyping,
+  findOption,
+  scrollList,
+  scrollBack,
+  swallowClick,
   expectPointer,
   sawPointer,
   verdict,
@@ -83,7 +99,9 @@ const methods = {
     };
   },
 
-  focused() {
+  /** @param {boolean} betweenKeys */
+  async focused(betweenKeys) {
+    if (betweenKeys) await awaitHandOver();
     const element = focusedElement() ?? document.documentElement;
     return { frame: isFrame(element) ? handleFor(element) : 0, summary: summarize(element), secret: isPassword(element) };
   },
@@ -103,7 +121,7 @@ const methods = {
   holdChooser(input) {
     chooserInput = input;
   },
-  /** @param {import('./fields.js').FileInfo[]} files */
+  /** @param {import('./uploads.js').FileInfo[]} files */
   answerChooser(files) {
     if (!chooserInput) throw new Obstacle('the file chooser is gone');
     if (files.length) setFiles(chooserInput, files);
@@ -115,7 +133,8 @@ const methods = {
   aimThrough: onElement(aimThrough),
   guard: onElement(guard),
   mask: onElement(frame => mask(/** @type {HTMLElement} */ (frame))),
-  focus: onElement(focus),
+  focus: onElement(element => focus(element)),
+  beginChoice: onElement(beginChoice),
   beginTyping: onElement(beginTyping),
   valueIn: onElement(valueIn),
   isChecked: onElement(isChecked),

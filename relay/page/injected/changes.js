@@ -20,6 +20,8 @@ export const changes = {
 const observer = new MutationObserver(noteRecords);
 /** @type {WeakSet<Node>} */
 let observed = new WeakSet();
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const observedRoots = new Set();
 let idleTimer = 0;
 
 /** @param {MutationRecord[]} records */
@@ -46,7 +48,17 @@ function noteMovement() {
 export function observe(root) {
   if (observed.has(root)) return;
   observed.add(root);
+  if (root instanceof ShadowRoot) observedRoots.add(new WeakRef(root));
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** The shadow roots that have been looked into. */
+export function* shadowRoots() {
+  for (const weak of observedRoots) {
+    const root = weak.deref();
+    if (root) yield root;
+    else observedRoots.delete(weak);
+  }
 }
 
 /** Whether the page was changing a moment ago for reasons of its own. */
@@ -67,6 +79,7 @@ export function rest() {
   observer.disconnect();
   removeEventListener('scroll', noteMovement, { capture: true });
   observed = new WeakSet();
+  observedRoots.clear();
   forgetChanges();
   changes.unknown = true;
 }

@@ -77,11 +77,12 @@ function pointsOn(surface, position) {
 
 /**
  * @param {Element} element
- * @param {{enabled?: boolean, force?: boolean, position?: Point, scroll?: number}} needs
- *   `scroll` counts the attempts that an enclosing frame turned down.
+ * @param {{enabled?: boolean, force?: boolean, position?: Point, scroll?: number, again?: boolean}} needs
+ *   `again` is set from an action's second attempt on; `scroll` counts the attempts that an enclosing frame turned down.
  * @returns {Promise<Point & {scrolled: boolean, overFrame: boolean}>}
  */
-export async function aim(element, { enabled, force, position, scroll }) {
+export async function aim(element, { enabled, force, position, scroll, again }) {
+  if (!again) scrolledFrom.clear();
   const surfaces = surfacesOf(element).filter(isVisible);
   if (!surfaces.length)
     throw new Obstacle(
@@ -95,7 +96,7 @@ export async function aim(element, { enabled, force, position, scroll }) {
   let cover = null;
   for (const block of scroll ? [ALIGNMENTS[(scroll - 1) % ALIGNMENTS.length]] : [undefined, ...ALIGNMENTS])
     for (const surface of surfaces) {
-      if (block) surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+      if (block) bringIntoView(surface, block);
       for (const point of pointsOn(surface, position)) {
         const hit = elementAt(point.x, point.y);
         if (force ? hit : reaches(hit, element)) return { ...point, scrolled: Boolean(block), overFrame: isFrame(hit) };
@@ -103,6 +104,27 @@ export async function aim(element, { enabled, force, position, scroll }) {
       }
     }
   throw obstruction(cover, element);
+}
+
+/** Where each area was before aiming scrolled it. @type {Map<Element, ScrollToOptions>} */
+const scrolledFrom = new Map();
+
+/** @param {Element} surface @param {ScrollLogicalPosition} block */
+function bringIntoView(surface, block) {
+  for (const area of lineage(surface))
+    if (!scrolledFrom.has(area)) scrolledFrom.set(area, { left: area.scrollLeft, top: area.scrollTop, behavior: 'instant' });
+  surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+}
+
+/** Undoes the scrolling of an action that was refused, and says whether any is left: that of the frames around this one is. */
+export function scrollBack() {
+  let left = scrolledFrom.size > 0 && window !== top;
+  for (const [area, place] of scrolledFrom) {
+    area.scrollTo(place);
+    left ||= area.scrollLeft !== place.left || area.scrollTop !== place.top;
+  }
+  scrolledFrom.clear();
+  return left;
 }
 
 /** @param {Element | null} cover @param {Element} element */
@@ -160,6 +182,22 @@ export function guard(element) {
   };
   for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: state.stop.signal });
   setTimeout(() => state.stop.abort(), GUARD_MS);
+}
+
+/** Keeps the release that ends an abandoned drag from counting as a click. */
+export function swallowClick() {
+  guarding?.stop.abort();
+  guarding = { stop: new AbortController() };
+  /** @param {Event} event */
+  const swallow = event => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('click', swallow, {
+    capture: true,
+    once: true,
+    signal: AbortSignal.any([guarding.stop.signal, AbortSignal.timeout(GUARD_MS)]),
+  });
 }
 
 export function verdict() {

@@ -1,6 +1,6 @@
 // Waits for the timers, animations and DOM changes that an action set off in this frame.
 import { changes, isRestless } from './changes.js';
-import { nextFrame } from './dom.js';
+import { focusedElement, nextFrame } from './dom.js';
 
 /** @typedef {{countBefore: number, drawn: Promise<void>}} Frame */
 
@@ -9,6 +9,21 @@ const comingFrame = () => ({ countBefore: changes.count, drawn: nextFrame() });
 
 /** @type {{channel: string, quietMs: number, restless: boolean, animations: Set<Animation>, timers?: PromiseWithResolvers<void>, download?: boolean, typed?: Frame, stop: AbortController} | undefined} */
 let action;
+
+/** @type {Element | null} */
+let keyed = null;
+
+/** The element whose caret or selection the agent placed on purpose, with keys or a double click. */
+export const lastKeyed = () => keyed;
+
+/** Whether timers that the action set off have yet to run. */
+export const hasTimers = () => action?.timers !== undefined;
+
+/** Lets the page's due tasks run, and the action's timers if they end in time. @param {number} limitMs */
+export async function afterTimers(limitMs) {
+  await new Promise(resolve => setTimeout(resolve));
+  if (action?.timers) await Promise.race([action.timers.promise, new Promise(resolve => setTimeout(resolve, limitMs))]);
+}
 
 /** Called just before the input. `channel` names the events shared with timers.js. @param {string} channel @param {number} quietMs */
 export function watch(channel, quietMs) {
@@ -44,6 +59,11 @@ export function watch(channel, quietMs) {
     current.typed = event.isTrusted && event instanceof UIEvent ? comingFrame() : undefined;
   };
   for (const type of ['input', 'keyup']) addEventListener(type, noteTyping, { capture: true, signal });
+  /** @param {Event} event */
+  const noteKeys = ({ isTrusted, type }) => {
+    if (isTrusted) keyed = type === 'pointerdown' ? null : focusedElement();
+  };
+  for (const type of ['keydown', 'pointerdown', 'dblclick']) addEventListener(type, noteKeys, { capture: true, signal });
   // A link with a download attribute shows up nowhere else until its response arrives.
   navigation.addEventListener(
     'navigate',

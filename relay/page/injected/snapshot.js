@@ -1,9 +1,10 @@
 // Snapshots of this frame: whole, in part, or as the change since the agent last looked.
 import { lineage, Obstacle } from './dom.js';
 import { contentOrigin } from './frames.js';
+import { takePasswords } from './passwords.js';
 import { enterSpace, handleFor, held, numbering, sweep } from './refs.js';
 import { findNode, writeChanges, writeItems } from './render.js';
-import { buildTree, passwordValues, shownFrames } from './tree.js';
+import { buildTree, shownFrames } from './tree.js';
 
 /** @typedef {import('./tree.js').Item} Item */
 
@@ -53,7 +54,7 @@ export function snapshot({ mode, nextRef, root, depth, origin }) {
     text: sheet.lines.join('\n'),
     diff: baseline !== undefined,
     nextRef: numbering.next,
-    passwords: passwordValues(),
+    passwords: takePasswords(),
     frames: frames.map(({ frame, ...place }) => ({
       ...place,
       handle: handleFor(frame),

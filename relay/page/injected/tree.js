@@ -77,13 +77,6 @@ export function buildTree(reuse) {
   return endFlow(flow);
 }
 
-/** The values that no reply may show. */
-export const passwordValues = () =>
-  [...fields.keys()]
-    .filter(isPassword)
-    .map(field => /** @type {HTMLInputElement} */ (field).value)
-    .filter(Boolean);
-
 /** @param {Element} element */
 function fieldState(element) {
   const { value, checked, indeterminate, selected } = /** @type {HTMLInputElement & HTMLOptionElement} */ (element);
@@ -219,7 +212,13 @@ function describe(element, role, usable, children) {
   const textOnly = children.every(child => typeof child === 'string');
   const tag = element.localName;
   const name = identifyingName(element, role);
-  const structural = !usable && !name && STRUCTURAL_ROLES.has(role) && !(role === 'listitem' && textOnly);
+  // A block of an editor can be typed into.
+  const structural =
+    !usable &&
+    !name &&
+    STRUCTURAL_ROLES.has(role) &&
+    !(role === 'listitem' && textOnly) &&
+    !(/** @type {HTMLElement} */ (element).isContentEditable);
   if (structural && role === 'cell') {
     if (textOnly)
       return [{ element, head: children.length ? `cell ${quote(children.join(' '))}` : 'cell', ref: 0, value: '', children: [] }];

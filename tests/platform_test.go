@@ -1,0 +1,82 @@
+package tests
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gorilla/websocket"
+)
+
+func script(code string) http.HandlerFunc {
+	return answer(200, code, "Content-Type", "text/javascript")
+}
+
+// reported waits for a report that starts with prefix, and returns the rest of it.
+func (s *site) reported(prefix string) (rest string) {
+	s.t.Helper()
+	eventually(s.t, "a report that starts with "+prefix, func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return slices.ContainsFunc(s.reports, func(report string) (found bool) {
+			rest, found = strings.CutPrefix(report, prefix)
+			return found
+		})
+	})
+	return rest
+}
+
+func TestAControlledPageBehavesAsAnUncontrolledOne(t *testing.T) {
+	const frame = `<script>onmessage = e => new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => e.ports[0].postMessage('framed')</script>`
+	d := bareDesktop(t, pages{
+		"/": `<title>Platform</title><input aria-label="Note"><button onclick="probe('during')">Probe</button>
+			<script src="/platform.js"></script><script>onload = () => probe('loading')</script>`,
+		"/platform.js": script(readFile(t, "testdata/platform.js").s),
+		"/worker.js":   script(`postMessage('worked')`),
+		"/shared.js":   script(`onconnect = e => e.ports[0].postMessage('shared')`),
+		"/service.js":  script("onfetch = e => e.respondWith(new Response(`" + frame + "`, { headers: { 'content-type': 'text/html' } }))"),
+		"/text":        answer(200, "plain text"),
+		"/frame":       frame,
+		"/popup":       `<script>opener.postMessage('popped')</script>`,
+		"/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			conn := must(new(websocket.Upgrader).Upgrade(w, r, nil))
+			defer conn.Close()
+			if kind, message, err := conn.ReadMessage(); err == nil {
+				_ = conn.WriteMessage(kind, message)
+			}
+		}),
+	})
+	d.flags = append(d.flags, "--disable-popup-blocking")
+	d.setUp()
+	must(0, d.send("", "Browser.grantPermissions", args{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}}, nil))
+	d.openTab(d.url+"/?alone", "Platform")
+	alone := d.reported("?alone loading ")
+	text{t, alone}.has(`"serviceWorker":"framed"`, `"traces":[0,[]]`).lacks("STALLED", "FAILED")
+	same := func(moment string) {
+		t.Helper()
+		if got := d.reported("?controlled " + moment + " "); got != alone {
+			t.Errorf("%s:\n got %s\nwant %s", moment, got, alone)
+		}
+	}
+
+	d.cli("grants", "add", "--client", "editor", d.url)
+	a := d.agent("editor")
+	a.open(d.url + "/?controlled")
+	same("loading")
+	a.call("type", args{"tab": "t1", "target": "input", "text": "x"})
+	a.call("click", args{"tab": "t1", "target": "button"})
+	same("during")
+	a.call("take_screenshot", args{"tab": "t1"})
+	d.eval("/?controlled", "probe('after')")
+	same("after")
+}
+
+func TestAnActionDoesNotWaitForAWorkersScript(t *testing.T) {
+	a, _ := visit(t, pages{
+		"/":          `<button onclick="new Worker('/worker.js').onmessage = e => this.after(e.data)">Start</button>`,
+		"/worker.js": script(`postMessage('Worked')`),
+	})
+	a.click("Start").lacks("still loading")
+	a.do("wait text Worked; wait network-idle")
+}
