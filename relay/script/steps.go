@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -20,38 +21,43 @@ type step struct {
 	view   *page.View
 	target *page.Target
 
-	Locator    string
-	Other      string // a second locator
-	Text       string
-	Timeout    *float64
-	Flag       bool
-	Number     int
-	Arg        json.RawMessage
-	Options    []any
-	Paths      []string
-	Path       string
-	Type       string
-	Clip       *page.Box
-	Position   *page.Point
-	X, Y       float64
-	Width      int
-	Height     int
-	Button     string
-	ClickCount int
-	Modifiers  []string
-	Delay      float64
-	Force      bool
-	Value      *string
-	Cookies    []page.Cookie
-	Media      map[string]*string
+	Locator                        string
+	Other                          string // a second locator
+	Text                           string
+	Timeout                        *float64
+	Flag                           bool
+	Number                         int
+	Arg                            json.RawMessage
+	Options                        []any
+	Paths                          []string
+	Path                           string
+	Type                           string
+	Clip                           *page.Box
+	Position                       *page.Point
+	X, Y                           float64
+	Width                          int
+	Height                         int
+	Button                         string
+	ClickCount                     int
+	Modifiers                      []string
+	Delay                          float64
+	Force                          bool
+	Trial                          bool
+	SourcePosition, TargetPosition *page.Point
+	Quality                        *int64
+	Scale                          string
+	Limit                          float64 // of a navigation, in milliseconds
+	Value                          *string
+	Cookies                        []page.Cookie
+	Media                          map[string]*string
 }
 
 func (s step) delay() time.Duration {
-	return time.Duration(min(s.Delay, 10_000) * float64(time.Millisecond))
+	return time.Duration(s.Delay * float64(time.Millisecond))
 }
 
 func (s step) clickOptions() page.ClickOptions {
-	return page.ClickOptions{Button: s.Button, Count: min(s.ClickCount, 10), Modifiers: s.Modifiers, Delay: s.delay(), Position: s.Position, Force: s.Force}
+	return page.ClickOptions{Button: s.Button, Count: s.ClickCount, Modifiers: s.Modifiers, Delay: s.delay(), Position: s.Position, Force: s.Force, Trial: s.Trial}
 }
 
 // perform takes each step through the gate afresh.
@@ -59,6 +65,15 @@ func (r *runner) perform(ctx context.Context, request message) (result any, err 
 	s := step{runner: r}
 	if err := json.Unmarshal(request.Value, &s); err != nil {
 		return nil, fmt.Errorf("an argument has the wrong type: %w", err)
+	}
+	if s.ClickCount > 10 || s.Delay > 10_000 || request.Name == "mouseMove" && s.Number > 1000 {
+		return nil, errors.New("clickCount may be at most 10, delay 10000 and steps 1000")
+	}
+	if s.Limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(s.Limit*float64(time.Millisecond)),
+			fmt.Errorf("the navigation has not ended (waited %.0f ms)", s.Limit))
+		defer cancel()
 	}
 	switch request.Name {
 	case "goto":
@@ -99,8 +114,12 @@ var steps = map[string]func(context.Context, step) (any, error){
 	"click": func(ctx context.Context, s step) (any, error) {
 		return nil, s.view.Click(ctx, s.target, s.clickOptions())
 	},
-	"hover":   func(ctx context.Context, s step) (any, error) { return nil, s.view.Hover(ctx, s.target) },
-	"check":   func(ctx context.Context, s step) (any, error) { return nil, s.view.SetChecked(ctx, s.target, s.Flag) },
+	"hover": func(ctx context.Context, s step) (any, error) {
+		return nil, s.view.HoverWith(ctx, s.target, s.clickOptions())
+	},
+	"check": func(ctx context.Context, s step) (any, error) {
+		return nil, s.view.SetCheckedWith(ctx, s.target, s.Flag, s.clickOptions())
+	},
 	"checked": func(ctx context.Context, s step) (any, error) { return s.view.Checked(ctx, s.target) },
 	"focus":   func(ctx context.Context, s step) (any, error) { return nil, s.view.Focus(ctx, s.target) },
 	"scroll":  func(ctx context.Context, s step) (any, error) { return nil, s.view.ScrollTo(ctx, s.target) },
@@ -114,14 +133,18 @@ var steps = map[string]func(context.Context, step) (any, error){
 	},
 	"fill": func(ctx context.Context, s step) (any, error) {
 		text, _ := s.call.Secret(s.Text)
-		return s.view.Fill(ctx, s.target, text, page.FillOptions{Slowly: s.Flag, Delay: s.delay()})
+		filled, err := s.view.Fill(ctx, s.target, text, page.FillOptions{Slowly: s.Flag, Delay: s.delay()})
+		if filled.Differs && !filled.Reformatted && !s.Flag { // The script's next step may well submit it.
+			err = errors.New("the field holds something other than the text; the reply's events say what")
+		}
+		return nil, err
 	},
 	"drag": func(ctx context.Context, s step) (any, error) {
 		to, err := s.view.Target(s.Other)
 		if err != nil {
 			return nil, err
 		}
-		return nil, s.view.Drag(ctx, s.target, to)
+		return nil, s.view.DragWith(ctx, s.target, to, page.DragOptions{From: s.SourcePosition, To: s.TargetPosition, Force: s.Force, Trial: s.Trial})
 	},
 	"upload": func(ctx context.Context, s step) (_ any, err error) {
 		for i := range s.Paths {
@@ -146,7 +169,7 @@ var steps = map[string]func(context.Context, step) (any, error){
 		return snapshot.Text, err
 	},
 	"screenshot": func(ctx context.Context, s step) (any, error) {
-		image, err := s.view.Screenshot(ctx, page.ScreenshotOptions{Format: cmp.Or(s.Type, "png"), Target: s.target, Region: s.Clip, FullPage: s.Flag})
+		image, err := s.view.Screenshot(ctx, page.ScreenshotOptions{Format: cmp.Or(s.Type, "png"), Target: s.target, Region: s.Clip, FullPage: s.Flag, Quality: s.Quality, DevicePixels: s.Scale == "device"})
 		if err == nil && s.Path != "" {
 			_, err = s.workspace.Write(s.Path, bytes.NewReader(image))
 		}
@@ -165,13 +188,13 @@ var steps = map[string]func(context.Context, step) (any, error){
 			if s.Type == "down" {
 				return s.view.HoldKey(ctx, chord, true)
 			}
-			return s.view.Press(ctx, chord)
+			return s.view.PressFor(ctx, chord, s.delay())
 		})
 	},
 	"type":       func(ctx context.Context, s step) (any, error) { return nil, s.view.TypeKeys(ctx, s.Text, s.delay()) },
 	"insertText": func(ctx context.Context, s step) (any, error) { return nil, s.view.InsertText(ctx, s.Text) },
 	"mouseMove": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.MoveMouse(ctx, page.Point{X: s.X, Y: s.Y}, min(s.Number, 1000))
+		return nil, s.view.MoveMouse(ctx, page.Point{X: s.X, Y: s.Y}, s.Number)
 	},
 	"mouseClick": func(ctx context.Context, s step) (any, error) {
 		return nil, s.view.ClickAt(ctx, page.Point{X: s.X, Y: s.Y}, s.clickOptions())

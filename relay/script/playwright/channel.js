@@ -1,6 +1,7 @@
 // The line to the relay: running the script, and asking for its steps.
-import { poll } from './events.js';
+import { known, poll } from './events.js';
 import { installGlobals, timers } from './globals.js';
+import { checkOptions } from './options.js';
 import { makePage } from './page.js';
 import { handleRequest } from './routes.js';
 
@@ -17,7 +18,7 @@ export const post = message => native.send(JSON.stringify(message));
 export function ask(name, value = {}) {
   return new Promise((resolve, reject) => {
     waiting.set(++lastStep, { resolve, reject });
-    post({ type: 'step', id: lastStep, name, value });
+    post({ type: 'step', id: lastStep, name, value: { ...value, timeout: value.timeout ?? known.stepTimeout } });
   });
 }
 
@@ -28,13 +29,18 @@ export async function act(name, value) {
   return result;
 }
 
-/** Makes a missing method fail by its name. @template {object} T @param {string} kind @param {T} object @returns {T} */
+/** Makes a missing method or option fail by its name. @template {object} T @param {string} kind @param {T} object @returns {T} */
 export function strict(kind, object) {
   return new Proxy(object, {
     get(target, name, self) {
-      if (name in target || typeof name === 'symbol' || name === 'then' || name === 'toJSON')
-        return Reflect.get(target, name, self);
-      throw new Error(`${kind}.${name} is not supported by mcp-extension; docs/scripts.md lists what is`);
+      const member = Reflect.get(target, name, self);
+      if (typeof name === 'symbol' || name === 'then' || name === 'toJSON') return member;
+      if (!(name in target)) throw new Error(`${kind}.${name} is not supported by mcp-extension; docs/scripts.md lists what is`);
+      if (typeof member !== 'function' || !Object.hasOwn(target, name)) return member;
+      return (/** @type {unknown[]} */ ...args) => {
+        checkOptions(kind, name, member, args);
+        return Reflect.apply(member, target, args);
+      };
     },
   });
 }

@@ -17,7 +17,7 @@ const EVENTS = [
   'response',
 ];
 
-/** @type {{url: string, width: number, height: number, moves: number, timeout: number, frames: Options[], document?: Options}} */
+/** @type {{url: string, width: number, height: number, moves: number, timeout: number, stepTimeout?: number, frames: Options[], document?: Options}} */
 export const known = { url: 'about:blank', width: 0, height: 0, moves: -1, timeout: 30_000, frames: [] };
 /** @type {Map<string, Set<Function>>} */
 const listeners = new Map();
@@ -70,8 +70,8 @@ export async function poll() {
     await emit(
       'filechooser',
       strict('fileChooser', {
-        setFiles: (/** @type {string | string[]} */ paths) =>
-          act('upload', { locator: 'html', flag: true, paths: [paths].flat() }),
+        setFiles: (/** @type {string | string[]} */ paths, /** @type {Options} */ options) =>
+          act('upload', { ...options, locator: 'html', flag: true, paths: [paths].flat() }),
       }),
     );
   if (newDialog) await emit('dialog', dialogOf(dialog));
@@ -141,7 +141,7 @@ function responseOf(logged) {
 /** Polls until `probe` gives something truthy, and returns that. @param {string} what @param {Options | undefined} options @param {() => unknown} probe */
 export async function until(what, options, probe) {
   const timeout = options?.timeout ?? known.timeout;
-  for (const start = Date.now(); ; await sleep(POLL_MS)) {
+  for (const start = Date.now(); ; await sleep(Number(options?.polling) || POLL_MS)) {
     const found = await probe();
     if (found) return found;
     if (timeout && Date.now() - start > timeout)

@@ -1,6 +1,7 @@
 // Locators. Each is only its own source text, which the relay parses just as it does a tool's target.
 import { act, ask, strict } from './channel.js';
 import { until } from './events.js';
+import { checkNames, forwarding } from './options.js';
 
 /** @typedef {import('./channel.js').Options} Options */
 
@@ -30,8 +31,9 @@ export const extenders = (source, names) =>
   Object.fromEntries(
     names.map(name => [
       name,
-      (/** @type {unknown[]} */ ...args) =>
+      forwarding((/** @type {unknown[]} */ ...args) =>
         makeLocator(`${source}.${name}(${args.filter(arg => arg !== undefined).map(sourceOf)})`),
+      ),
     ]),
   );
 
@@ -39,14 +41,12 @@ export const extenders = (source, names) =>
 export const evaluateIn = (locator, code, arg, more) => ask('evaluate', { locator, text: String(code), arg, ...more });
 
 /** Stands in for the Buffer that Playwright returns. @param {string} locator @param {Options} [options] */
-export async function screenshotOf(locator, { path, type, fullPage, clip, timeout } = {}) {
+export async function screenshotOf(locator, { type, fullPage, ...options } = {}) {
   const base64 = await ask('screenshot', {
+    ...options,
     locator,
-    path,
-    clip,
-    timeout,
     flag: fullPage,
-    type: type ?? (/\.jpe?g$/i.test(path) ? 'jpeg' : 'png'),
+    type: type ?? (/\.jpe?g$/i.test(options.path) ? 'jpeg' : 'png'),
   });
   return { length: Math.floor(base64.replace(/=/g, '').length * 0.75), toString: () => base64 };
 }
@@ -73,7 +73,7 @@ export function makeLocator(locator) {
     uncheck: options => run('check', options, { flag: false }),
     scrollIntoViewIfNeeded: options => run('scroll', options),
     screenshot: options => screenshotOf(locator, options),
-    ariaSnapshot: () => ask('snapshot', { locator }),
+    ariaSnapshot: options => ask('snapshot', { ...options, locator }),
     textContent: options => read('e => e.textContent', options),
     innerText: options => read('e => e.innerText', options),
     innerHTML: options => read('e => e.innerHTML', options),
@@ -98,7 +98,7 @@ export function makeLocator(locator) {
       });
     },
   };
-  /** @type {Record<string, (first: any, second?: any) => Promise<unknown>>} */
+  /** @type {Record<string, (first: any, second?: any, third?: any) => Promise<unknown>>} */
   const withArgument = {
     fill: (text, options) => run('fill', options, { text }),
     pressSequentially: (text, options) => run('fill', options, { text, flag: true }),
@@ -108,18 +108,17 @@ export function makeLocator(locator) {
     setInputFiles: (paths, options) => run('upload', options, { paths: [paths].flat() }),
     press: (text, options) => run('focus', options).then(() => run('key', options, { text })),
     getAttribute: (name, options) => read('(e, name) => e.getAttribute(name)', options, name),
-    evaluate: (code, arg) => evaluateIn(locator, code, arg),
+    evaluate: (code, arg, options) => evaluateIn(locator, code, arg, options),
     evaluateAll: (code, arg) => evaluateIn(locator, code, arg, { flag: true }),
-    dispatchEvent: (type, init) =>
+    dispatchEvent: (type, init, options) =>
       read(
         '(e, [type, init]) => void e.dispatchEvent(new (/click|mouse/.test(type) ? MouseEvent : Event)(type, { bubbles: true, cancelable: true, composed: true, ...init }))',
-        {},
+        options,
         [type, init],
       ),
     async selectOption(values, options) {
-      const wanted = [values ?? []]
-        .flat()
-        .map(value => (typeof value === 'string' ? value : (value.value ?? value.label ?? value.index)));
+      const wanted = [values ?? []].flat();
+      for (const value of wanted) if (typeof value !== 'string') checkNames('selectOption', value, 'value label index');
       return (await act('select', { timeout: options?.timeout, locator, options: wanted })).values;
     },
   };

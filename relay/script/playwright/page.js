@@ -3,6 +3,7 @@ import { act, ask, strict } from './channel.js';
 import { known, listen, nextEvent, poll, unlisten, until } from './events.js';
 import { Address, sleep } from './globals.js';
 import { evaluateIn, extenders, FINDERS, screenshotOf } from './locator.js';
+import { checkNames, forwarding, optionsIndex } from './options.js';
 import { addRoute, removeRoutes, urlMatcher } from './routes.js';
 
 /**
@@ -15,37 +16,47 @@ const SHORTHANDS =
   `check click dblclick dispatchEvent fill focus getAttribute hover innerHTML innerText inputValue isChecked isDisabled
   isEditable isEnabled isHidden isVisible press selectOption setChecked setInputFiles textContent type uncheck`.split(/\s+/);
 
+/** @param {Options} [options] */
+const lenient = options => ({ ...options, strict: undefined });
+
 /** What a page and a frame have in common. @param {string} source `page`, or a locator that ends in a frame @returns {Methods} */
 function frameMethods(source) {
   const finders = extenders(source, FINDERS);
-  /** @param {string} selector */
-  const first = selector => finders.locator(selector).first();
+  /** A selector's first match, or with `strict` its only one. @param {string} selector @param {Options} [options] */
+  const first = (selector, options) => (options?.strict ? finders.locator(selector) : finders.locator(selector).first());
+  /** @param {string} name */
+  const shorthand = name =>
+    forwarding((/** @type {string} */ selector, /** @type {any[]} */ ...args) => {
+      const options = args[optionsIndex(name)];
+      if (options) args[optionsIndex(name)] = lenient(options);
+      return first(selector, options)[name](...args);
+    });
   /** @param {unknown} code @param {unknown} [arg] */
   const evaluate = (code, arg) => evaluateIn(source === 'page' ? '' : source, code, arg);
-  return {
+  /** @type {Methods} */
+  const methods = {
     ...finders,
-    ...Object.fromEntries(
-      SHORTHANDS.map(name => [
-        name,
-        (/** @type {string} */ selector, /** @type {unknown[]} */ ...rest) => first(selector)[name](...rest),
-      ]),
-    ),
+    ...Object.fromEntries(SHORTHANDS.map(name => [name, shorthand(name)])),
     evaluate: (code, arg) => evaluate(code, arg).finally(poll),
     title: () => evaluate('document.title'),
     content: () =>
       evaluate(
         '(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") + document.documentElement.outerHTML',
       ),
-    $: async selector => ((await first(selector).count()) ? first(selector) : null),
+    async $(selector, options) {
+      const count = await finders.locator(selector).count();
+      if (options?.strict && count > 1) throw new Error(`strict mode violation: ${selector} matches ${count} elements`);
+      return count ? first(selector) : null;
+    },
     $$: selector => finders.locator(selector).all(),
-    $eval: (selector, code, arg) => first(selector).evaluate(code, arg),
+    $eval: (selector, code, arg, options) => first(selector, options).evaluate(code, arg),
     $$eval: (selector, code, arg) => finders.locator(selector).evaluateAll(code, arg),
-    dragAndDrop: (from, to, options) => first(from).dragTo(first(to), options),
+    dragAndDrop: (from, to, options) => first(from, options).dragTo(first(to, options), lenient(options)),
     waitForTimeout: ms => sleep(ms).then(poll),
     waitForSelector: (selector, options) =>
       first(selector)
-        .waitFor(options)
-        .then(() => (/hidden|detached/.test(options?.state) ? null : first(selector))),
+        .waitFor(lenient(options))
+        .then(() => (/hidden|detached/.test(options?.state) ? null : methods.$(selector, options))),
     async waitForFunction(code, arg, options) {
       const value = await until('the function to return something truthy', options, () =>
         evaluate(code, arg).catch(error => (/gave no result/.test(error.message) ? undefined : Promise.reject(error))),
@@ -53,12 +64,20 @@ function frameMethods(source) {
       return strict('handle', { jsonValue: async () => value });
     },
   };
+  return methods;
 }
 
-/** @param {string} name @param {Options} [value] */
-async function navigation(name, value) {
+/** A navigation has waited for its document already, so only the later states are left. @param {Options} [options] */
+async function reachState({ waitUntil, timeout } = {}) {
+  if (waitUntil === 'load' || waitUntil === 'networkidle')
+    await act('load', { text: waitUntil, timeout: timeout ?? known.timeout });
+}
+
+/** @param {string} name @param {Options} value @param {Options} [options] */
+async function navigation(name, value, options) {
   known.document = undefined;
-  await act(name, value);
+  await act(name, { ...value, limit: options?.timeout });
+  await reachState(options);
   return known.document ?? null;
 }
 
@@ -86,16 +105,17 @@ const contextMethods = page => ({
   },
   addCookies: cookies =>
     ask('addCookies', {
-      cookies: cookies.map((/** @type {Options} */ { url, ...cookie }) =>
-        url
+      cookies: cookies.map((/** @type {Options} */ { url, ...cookie }) => {
+        checkNames('addCookies', cookie, 'name value domain path expires httpOnly secure sameSite');
+        return url
           ? {
               domain: new Address(url).hostname,
               path: new Address(url).pathname.replace(/[^/]*$/, ''),
               secure: url.startsWith('https:'),
               ...cookie,
             }
-          : cookie,
-      ),
+          : cookie;
+      }),
     }),
   async clearCookies({ name, domain, path } = {}) {
     const all = (await ask('cookies')) ?? [];
@@ -111,7 +131,7 @@ const contextMethods = page => ({
 
 /** @type {Methods} */
 const keyboard = {
-  press: text => act('key', { text }),
+  press: (text, options) => act('key', { ...options, text }),
   down: text => act('key', { text, type: 'down' }),
   up: text => act('key', { text, type: 'up' }),
   type: (text, options) => act('type', { ...options, text }),
@@ -130,15 +150,24 @@ const mouse = {
 
 /** @type {Methods} */
 const waits = {
-  waitForLoadState: (text, options) => act('load', { text, timeout: options?.timeout ?? known.timeout }),
+  waitForLoadState(text, options) {
+    checkNames('waitForLoadState', { waitUntil: text }, 'waitUntil');
+    return act('load', { text, timeout: options?.timeout ?? known.timeout });
+  },
   waitForRequest: (pattern, options) => nextTraffic('request', pattern, options),
   waitForResponse: (pattern, options) => nextTraffic('response', pattern, options),
   waitForEvent: (event, options) =>
     nextEvent(event, (typeof options === 'function' ? options : options?.predicate) ?? (() => true), options),
-  waitForNavigation: options => nextEvent('framenavigated', () => true, options).then(() => known.document ?? null),
+  async waitForNavigation(options) {
+    const matcher = options?.url && urlMatcher(options.url);
+    await nextEvent('framenavigated', async frame => !matcher || (await matcher)(frame.url()), options);
+    await reachState(options);
+    return known.document ?? null;
+  },
   async waitForURL(pattern, options) {
     const matches = await urlMatcher(pattern);
     await until(`the URL ${pattern}`, options, () => poll().then(() => matches(known.url)));
+    await reachState(options);
   },
 };
 
@@ -152,17 +181,18 @@ export function makePage() {
     ...frameMethods('page'),
     ...waits,
     url: () => known.url,
-    goto: text => navigation('goto', { text: String(text) }),
-    reload: () => navigation('reload'),
-    goBack: () => navigation('traverse', { number: -1 }),
-    goForward: () => navigation('traverse', { number: 1 }),
-    setContent: html => evaluateIn('', 'html => { document.open(); document.write(html); document.close() }', html),
+    goto: (text, options) => navigation('goto', { text: String(text) }, options),
+    reload: options => navigation('reload', {}, options),
+    goBack: options => navigation('traverse', { number: -1 }, options),
+    goForward: options => navigation('traverse', { number: 1 }, options),
+    setContent: (html, options) =>
+      evaluateIn('', 'html => { document.open(); document.write(html); document.close() }', html).then(() => reachState(options)),
     screenshot: options => screenshotOf('', options),
-    ariaSnapshot: () => ask('snapshot'),
+    ariaSnapshot: options => ask('snapshot', options),
     viewportSize: () => ({ width: known.width, height: known.height }),
     setViewportSize: async size => void (await act('resize', size)),
     emulateMedia: media => act('media', { media }),
-    setDefaultTimeout: timeout => void Object.assign(known, { timeout }),
+    setDefaultTimeout: timeout => void Object.assign(known, { timeout, stepTimeout: timeout }),
     frames,
     mainFrame: () => frames()[0],
     frame: wanted =>

@@ -1,6 +1,7 @@
 // page.route: matching requests and turning a handler's calls into a verdict.
 import { ask, strict } from './channel.js';
 import { Address } from './globals.js';
+import { checkNames } from './options.js';
 
 /**
  * @typedef {import('./channel.js').Options} Options
@@ -23,50 +24,60 @@ export async function addRoute(pattern, handler, options) {
   await ask('route');
 }
 
-/** @param {URLPattern} [pattern] */
-export async function removeRoutes(pattern) {
-  routes = routes.filter(route => pattern !== undefined && String(route.pattern) !== String(pattern));
+/** @param {URLPattern} [pattern] @param {Function} [handler] */
+export async function removeRoutes(pattern, handler) {
+  routes = routes.filter(
+    route => pattern !== undefined && (String(route.pattern) !== String(pattern) || (handler && route.handler !== handler)),
+  );
 }
 
 /** @param {Options} paused */
 export async function handleRequest({ url, method, type, headers, body }) {
+  /** What fallback() has changed so far. @type {Options | undefined} */
+  let changed;
+  const postData = () => (changed?.text ?? body) || null;
   const request = strict('request', {
     url: () => url,
-    method: () => method,
+    method: () => changed?.method ?? method,
     resourceType: () => type,
-    headers: () => headers,
-    postData: () => body || null,
-    postDataJSON: () => (body ? JSON.parse(body) : null),
+    headers: () => changed?.headers ?? headers,
+    postData,
+    postDataJSON: () => JSON.parse(postData()),
   });
   for (const route of routes) {
     if (!route.matches(url) || route.times-- <= 0) continue;
-    const verdict = await new Promise((resolve, reject) =>
+    const { final, verdict } = await new Promise((resolve, reject) =>
       Promise.resolve(route.handler(routeOf(request, resolve), request)).catch(reject),
     );
-    if (verdict) return verdict;
+    if (final && (verdict.abort || verdict.status)) return verdict;
+    for (const [name, value] of Object.entries(verdict)) if (value !== undefined) changed = { ...changed, [name]: value };
+    if (final) return changed ?? {};
   }
+  return changed;
 }
 
-/** @param {unknown} request @param {(verdict?: Options) => void} decide */
+/** @param {Options} [options] */
+const overrides = ({ headers, method, postData } = {}) => ({
+  headers,
+  method,
+  text: typeof postData === 'object' ? JSON.stringify(postData) : postData,
+});
+
+/** @param {unknown} request @param {(decision: {final: boolean, verdict: Options}) => void} decide */
 const routeOf = (request, decide) =>
   strict('route', {
     request: () => request,
-    abort: async () => decide({ abort: true }),
-    fallback: async () => decide(),
-    /** @param {Options} [options] */
-    async continue({ headers, method, postData, url } = {}) {
-      if (url) throw new Error('route.continue({ url }) is not supported by mcp-extension');
-      decide({ headers, method, text: typeof postData === 'object' ? JSON.stringify(postData) : postData });
+    /** @param {string} [reason] */
+    async abort(reason) {
+      checkNames('route.abort', { errorCode: reason }, 'errorCode');
+      decide({ final: true, verdict: { abort: true, reason } });
     },
+    fallback: async (/** @type {Options} */ options) => decide({ final: false, verdict: overrides(options) }),
+    continue: async (/** @type {Options} */ options) => decide({ final: true, verdict: overrides(options) }),
     /** @param {Options} [options] */
-    async fulfill({ status = 200, headers, contentType, body, json, path, response } = {}) {
-      if (path || response)
-        throw new Error('route.fulfill({ path, response }) is not supported by mcp-extension; pass body or json');
+    async fulfill({ status = 200, headers, contentType, body, json } = {}) {
       const kind = contentType ?? (json === undefined ? undefined : 'application/json');
-      decide({
-        status,
-        headers: { ...headers, ...(kind && { 'content-type': kind }) },
-        text: json === undefined ? body : JSON.stringify(json),
-      });
+      const text = json === undefined ? body : JSON.stringify(json);
+      decide({ final: true, verdict: { status, headers: { ...headers, ...(kind && { 'content-type': kind }) }, text } });
     },
   });
