@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/protocol"
 )
 
@@ -37,7 +38,7 @@ func NewSocket(conn *websocket.Conn) *Socket {
 	return &Socket{conn: conn, closed: make(chan struct{}), pending: map[int64]*Call{}}
 }
 
-// Serve hands each message to receive, in order, until the socket closes.
+// Serve hands each message to receive, in order, until the socket closes. If receive panics, only that message is lost.
 func (s *Socket) Serve(receive func(data []byte)) {
 	frames := make(chan []byte, queuedFrames)
 	go func() {
@@ -51,7 +52,7 @@ func (s *Socket) Serve(receive func(data []byte)) {
 		}
 	}()
 	for data := range frames {
-		receive(data)
+		safely.Do(func() { receive(data) })
 	}
 	s.Close()
 	close(s.closed)

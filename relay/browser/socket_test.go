@@ -35,6 +35,9 @@ func connect(t *testing.T) (*Socket, *websocket.Conn) {
 	go socket.Serve(func(data []byte) {
 		var m protocol.Message
 		if Decode(data, &m) == nil {
+			if m.Method == "panic" {
+				panic("a bug in a handler")
+			}
 			socket.Finish(m.ID, m.Result, m.Error)
 		}
 	})
@@ -102,5 +105,15 @@ func TestAnAbandonedWaitGivesItsCauseAndCanBeResumed(t *testing.T) {
 	reply(t, peer, protocol.Message{ID: call.id})
 	if err := call.Wait(t.Context(), nil); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAPanicLosesOnlyItsMessage(t *testing.T) {
+	socket, peer := connect(t)
+	call := socket.Start(request)
+	reply(t, peer, protocol.Message{Method: "panic"})
+	reply(t, peer, protocol.Message{ID: call.id})
+	if err := call.Wait(t.Context(), nil); err != nil || !socket.Alive() {
+		t.Errorf("got %v; alive: %v", err, socket.Alive())
 	}
 }

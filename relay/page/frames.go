@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
@@ -134,7 +135,7 @@ func (p *Page) targetAttached(parent string, e *target.EventAttachedToTarget) {
 	f := p.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, session)
 	p.dropDocument(f, false)
 	f.session, f.generation, f.site = session, 0, cmp.Or(browser.SiteOf(e.TargetInfo.URL), f.site)
-	go func() { _ = p.setUp(context.Background(), session) }() // A frame that fails here is gone or shows as empty.
+	go safely.Do(func() { _ = p.setUp(context.Background(), session) }) // A frame that fails here is gone or shows as empty.
 }
 
 // releaseWorker starts a worker or a worklet and lets go of it: with a debugger on it, a service worker would never stop.

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
@@ -83,13 +84,14 @@ func (p *Page) requestPaused(session string, e *fetch.EventRequestPaused) {
 	for _, entry := range e.Request.PostDataEntries {
 		paused.Body += string(entry.Bytes)
 	}
-	go func() {
+	go safely.Do(func() {
 		var verdict Verdict
+		defer func() { p.sendVerdict(session, e.RequestID, verdict) }()
 		if intercept := p.host.Rules().Intercept; intercept != nil {
+			verdict.Abort = true // If intercept panics, the request neither waits for ever nor gets past the rules.
 			verdict = intercept(paused)
 		}
-		p.sendVerdict(session, e.RequestID, verdict)
-	}()
+	})
 }
 
 var errorReasons = []network.ErrorReason{

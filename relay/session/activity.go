@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
@@ -25,7 +26,7 @@ func (r *recorder) log(to *store.Store, entry store.Activity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.store, r.entries = to, append(r.entries, entry); len(r.entries) == 1 {
-		time.AfterFunc(writeDelay, r.flush)
+		time.AfterFunc(writeDelay, func() { safely.Do(r.flush) })
 	}
 }
 

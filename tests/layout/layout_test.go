@@ -18,6 +18,7 @@ const module = "github.com/mcpextension/mcp-extension"
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
 	{".", "internal/bundle"},
+	{"internal/safely"},
 	{"protocol"},
 	{"internal/mask"},
 	{"store"},
