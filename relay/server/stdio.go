@@ -110,8 +110,8 @@ func (r *lineReader) next() error {
 		return r.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d MB; put large content in a file", maxRequestBytes>>20))
 	}
 	message, err := jsonrpc.DecodeMessage(line)
-	if err != nil {
-		return r.refuse(line, jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
+	if err != nil || !json.Valid(line) { // DecodeMessage overlooks text after the message, but the SDK's reader does not.
+		return r.refuse(line, jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message and nothing else")
 	}
 	request, _ := message.(*jsonrpc.Request)
 	line = append(line, '\n')
@@ -132,7 +132,7 @@ func (r *lineReader) readLine() (line []byte, err error) {
 	}
 }
 
-var leadingID = regexp.MustCompile(`^\{[^{]*"id"\s*:\s*(\d+|"[\w-]*")`)
+var leadingID = regexp.MustCompile(`^\{[^{]*"id"\s*:\s*(0\b|[1-9]\d*|"[\w-]*")`)
 
 // refuse names the request's id if that comes before its parameters, so that the client's call does not hang.
 func (r *lineReader) refuse(line []byte, code int64, message string) error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"pgregory.net/rapid"
 
 	"github.com/mcpextension/mcp-extension/relay/tools"
 )
@@ -40,6 +41,9 @@ func TestABadLineIsAnsweredAndTheNextIsServed(t *testing.T) {
 	}{
 		{"hello", "null", jsonrpc.CodeParseError},
 		{`{"jsonrpc":"2.0","id":"a-1","method":`, `"a-1"`, jsonrpc.CodeParseError},
+		{`{"jsonrpc":"2.0","id":8,"method":"ping"}{"jsonrpc":"2.0","id":9,"method":"ping"}`, "8", jsonrpc.CodeParseError},
+		{`{"jsonrpc":"2.0","id":0,"method":"ping"} and more`, "0", jsonrpc.CodeParseError},
+		{`{"jsonrpc":"2.0","id":007,"method":"ping"}`, "null", jsonrpc.CodeParseError},
 		{`{"params":{"id":5},"method":`, "null", jsonrpc.CodeParseError},
 		{`{"jsonrpc":"2.0","id":7,"method":"ping","params":{"a":"` + huge + `"}}`, "7", jsonrpc.CodeInvalidRequest},
 	} {
@@ -54,6 +58,30 @@ func TestABadLineIsAnsweredAndTheNextIsServed(t *testing.T) {
 			t.Errorf("%.60s: passed on %.60q, %v; replied %s", c.line, got, err, &replies)
 		}
 	}
+}
+
+func TestNoLineEndsTheRelay(t *testing.T) {
+	pieces := []string{
+		strings.TrimSpace(ping), `{"jsonrpc":"2.0",`, `"id":`, `"method":"ping"`, `"result":{}`, `"params":`,
+		"{", "}", "[", "]", ",", `"`, "0", "7", "-", "null", "x", " ", "\r", "\x00", "\xff", "\ufeff",
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		line := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(rt, "line"), "")
+		in, requests := io.Pipe()
+		replies, out := io.Pipe()
+		defer replies.Close()
+		defer requests.Close()
+		go func() {
+			out.CloseWithError(ServeStdio(t.Context(), Options{Tools: tools.Options{Set: "command"}}, in, out))
+		}()
+		go fmt.Fprintf(requests, "%s\n%s\n", line, `{"jsonrpc":"2.0","id":"last","method":"ping"}`)
+		for scanner := bufio.NewScanner(replies); scanner.Scan(); {
+			if strings.Contains(scanner.Text(), `"last"`) {
+				return
+			}
+		}
+		rt.Fatal("the next request was not answered")
+	})
 }
 
 func TestALongLineIsNotKept(t *testing.T) {
