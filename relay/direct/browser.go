@@ -121,7 +121,9 @@ func tabID(id target.ID) int { return int(crc32.ChecksumIEEE([]byte(id))) }
 func (b *Browser) add(id target.ID, lent bool) *tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.tabs[id] = &tab{browser: b, id: tabID(id), target: id, lent: lent}
+	if b.tabs[id] == nil { // A popup may be in the list of open pages as well.
+		b.tabs[id] = &tab{browser: b, id: tabID(id), target: id, lent: lent}
+	}
 	return b.tabs[id]
 }
 

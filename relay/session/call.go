@@ -27,13 +27,18 @@ type Request struct {
 // Call is one tool call's way into the browser. It is for one goroutine.
 type Call struct {
 	s       *Session
-	request Request
+	request Request // never changed: later calls read it
 	after   []*Call
 	done    chan struct{}
 	expects string // the tab that it is expected to use, for ordering
 
-	tab         *Tab // the one whose turn it holds
-	working     *Tab // the one that it has begun to work in, and must not drift from
+	// The session's mutex guards these two.
+	current *Tab // the current tab as this call sees it, which no later call changes
+	begun   bool // it has gone to that tab, so an earlier call no longer changes it either
+
+	named       string // the tab that it asked for, until it moves to another
+	tab         *Tab   // the one whose turn it holds
+	working     *Tab   // the one that it has begun to work in, and must not drift from
 	grants      consent.Grants
 	grantsAt    time.Time
 	destination string          // the site that the call is about to open
@@ -46,13 +51,13 @@ type Call struct {
 
 // Enqueue gives a call its place: after every earlier call on the same tab. The call must be ended.
 func (s *Session) Enqueue(request Request) (*Call, error) {
-	c := &Call{s: s, request: request, done: make(chan struct{}), expects: request.Tab, approved: map[string]bool{}}
+	c := &Call{s: s, request: request, done: make(chan struct{}), expects: request.Tab, named: request.Tab, approved: map[string]bool{}}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.queue) >= maxQueued {
 		return nil, errors.New("too many calls are waiting; wait for their replies before sending more")
 	}
-	if c.expects == "" && s.current != nil {
+	if c.current = s.current; c.expects == "" && s.current != nil {
 		c.expects = s.current.Name
 	}
 	for _, earlier := range s.queue {
@@ -105,12 +110,42 @@ func (c *Call) yieldTab() {
 	}
 }
 
+// ownTab returns the tab that the call named, or else the one that is current for it. That is nil in a session with no tabs.
+func (c *Call) ownTab() (*Tab, error) {
+	if c.named != "" {
+		return c.s.tabNamed(c.named)
+	}
+	c.s.mu.Lock()
+	defer c.s.mu.Unlock()
+	if c.begun = true; !slices.Contains(c.s.tabs, c.current) {
+		c.current = c.s.current
+	}
+	return c.current, nil
+}
+
+// moveTo makes a tab current for the call and for those that come after it.
+func (c *Call) moveTo(tab *Tab) {
+	c.named, c.working = "", nil
+	c.s.update(func() {
+		if c.current = tab; !slices.Contains(c.s.tabs, tab) { // It has closed meanwhile.
+			return
+		}
+		c.s.current = tab
+		for _, later := range c.s.queue[slices.Index(c.s.queue, c)+1:] {
+			if !later.begun {
+				later.current = tab
+			}
+		}
+	})
+	host{c.s}.PageToolsChanged()
+}
+
 // takeTab connects if need be, and gets the call's tab to itself.
 func (c *Call) takeTab(ctx context.Context) (*Tab, error) {
 	if err := c.connect(ctx); err != nil {
 		return nil, err
 	}
-	tab, err := c.s.tabNamed(c.request.Tab)
+	tab, err := c.ownTab()
 	if err == nil && tab == nil {
 		tab, err = c.s.openTab(ctx, "", true)
 	}
@@ -176,7 +211,7 @@ func (c *Call) Glance(ctx context.Context) *page.View {
 		return nil
 	}
 	c.awaitPopup(ctx)
-	if tab, err := c.s.tabNamed(c.request.Tab); tab == nil || err != nil {
+	if tab, err := c.ownTab(); tab == nil || err != nil {
 		return nil
 	} else if tab != c.tab { // The call closed its tab, or switched.
 		if _, err := c.takeTab(ctx); err != nil {

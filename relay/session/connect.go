@@ -44,9 +44,7 @@ func (c *connection) profile() protocol.Profile {
 }
 
 func (c *connection) TabAdded(tab browser.Tab, info protocol.Tab) {
-	if c.active() {
-		c.s.tabJoined(tab, info)
-	}
+	c.s.tabJoined(c, tab, info)
 }
 
 func (c *connection) TabRemoved(id int) {
@@ -121,7 +119,7 @@ func (s *Session) enterVenue(ctx context.Context) (*Venue, error) {
 	if s.venue != nil {
 		return s.venue, nil
 	}
-	venue, err := s.options.Source(ctx, locked(s, func() Identity { return s.who }))
+	venue, err := s.options.Source(ctx, s.identity())
 	if err != nil {
 		return nil, err
 	}
@@ -145,16 +143,21 @@ func (s *Session) joinEndpoint(ctx context.Context, venue *Venue) error {
 		return err
 	}
 	conn.browser = b
+	place := s.lastPlace()
 	s.update(func() { s.conn, s.once = conn, []store.Grant{{Site: consent.AllSites, Level: store.Act}} })
-	if !venue.AdoptExisting && s.place.Run == "" {
+	if !venue.AdoptExisting && place.Run == "" {
 		return nil
 	}
-	tabs, err := b.Existing(ctx, func(id int) bool { return venue.AdoptExisting || id == s.place.Tab })
+	tabs, err := b.Existing(ctx, func(id int) bool { return venue.AdoptExisting || id == place.Tab })
 	for _, tab := range tabs {
-		s.addTab(tab, protocol.Tab{Lent: true}, tab.ID() == s.place.Tab)
+		s.addTab(conn, tab, protocol.Tab{Lent: true}, tab.ID() == place.Tab)
 	}
 	return err
 }
+
+func (s *Session) lastPlace() store.Place { return locked(s, func() store.Place { return s.place }) }
+
+func (s *Session) identity() Identity { return locked(s, func() Identity { return s.who }) }
 
 // rememberPlace stores the current tab when it changes, and the numbering of refs before it runs out.
 func (s *Session) rememberPlace(final bool) {
@@ -184,6 +187,7 @@ func (s *Session) rememberPlace(final bool) {
 // disconnect hands back every tab as it is, and ends the one-time approvals. The caller holds s.connecting.
 func (s *Session) disconnect() {
 	s.withdrawPrompt()
+	s.finishCopies()
 	s.rememberPlace(true)
 	var conn *connection
 	var venue *Venue

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/page"
@@ -68,30 +64,66 @@ func (s *Session) pageDownloads() (downloads []page.Download) {
 }
 
 // Downloads brings the session's list up to date and returns it, with the entries that are new or have just ended.
-// With collect set, files are moved to output.
+// With collect set, files are moved to output. One that is still being copied counts as still downloading.
 func (c *Call) Downloads(ctx context.Context, output files.Output, collect bool) (all, changed []Download) {
+	s := c.s
+	news := c.noticeDownloads(output, collect)
+	c.awaitCopies(ctx)
+
+	s.collecting.Lock()
+	defer s.collecting.Unlock()
+	s.copies = slices.DeleteFunc(s.copies, func(job *downloadCopy) bool {
+		select {
+		case <-job.done:
+			s.enterDownload(job.result)
+			news = append(news, job.result.guid)
+			return true
+		default:
+			return false
+		}
+	})
+	for _, d := range s.downloads {
+		if all = append(all, *d); slices.Contains(news, d.guid) {
+			changed = append(changed, *d)
+		}
+	}
+	return all, changed
+}
+
+// noticeDownloads enters what the tabs have newly reported, starts fetching what has ended, and returns the GUIDs of the news.
+func (c *Call) noticeDownloads(output files.Output, collect bool) (news []string) {
 	s := c.s
 	s.collecting.Lock()
 	defer s.collecting.Unlock()
-	for _, d := range s.pageDownloads() {
-		index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.GUID })
-		if index >= 0 && (s.downloads[index].Ended() || !d.Ended) {
-			continue
-		}
-		entry, known := c.receive(ctx, d, output, collect)
-		if !known {
-			continue
-		}
-		if changed = append(changed, entry); index >= 0 {
-			s.downloads[index] = &entry
-		} else {
-			s.downloads = append(s.downloads[max(0, len(s.downloads)+1-maxDownloads):], &entry)
+	for _, tab := range s.allTabs() {
+		for _, d := range tab.page.Downloads() {
+			index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.GUID })
+			copying := slices.ContainsFunc(s.copies, func(job *downloadCopy) bool { return job.guid == d.GUID })
+			if copying || index >= 0 && (s.downloads[index].Ended() || !d.Ended) {
+				continue
+			}
+			entry, known := c.receive(d)
+			if !known {
+				continue
+			}
+			if d.Ended && entry.Failure == "" {
+				s.copies = append(s.copies, s.startCopy(tab, d, entry, output, collect))
+			}
+			if s.enterDownload(entry); index < 0 || entry.Ended() {
+				news = append(news, d.GUID)
+			}
 		}
 	}
-	for _, d := range s.downloads {
-		all = append(all, *d)
+	return news
+}
+
+// enterDownload adds or replaces an entry. The caller holds s.collecting.
+func (s *Session) enterDownload(entry Download) {
+	if index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == entry.guid }); index >= 0 {
+		s.downloads[index] = &entry
+	} else {
+		s.downloads = append(s.downloads[max(0, len(s.downloads)+1-maxDownloads):], &entry)
 	}
-	return all, changed
 }
 
 // TakeDownload returns the oldest ended download that no wait has returned yet.
@@ -108,50 +140,10 @@ func (c *Call) TakeDownload() (Download, bool) {
 }
 
 // receive returns what the agent may know of a download, which is nothing while the user has not answered.
-func (c *Call) receive(ctx context.Context, d page.Download, output files.Output, collect bool) (_ Download, known bool) {
+func (c *Call) receive(d page.Download) (_ Download, known bool) {
 	if !c.Allows(d.Site, store.Read) {
 		refusal := c.s.refusalOf(d)
 		return Download{guid: d.GUID, Name: "a file from " + d.Site, Failure: fmt.Sprint(refusal)}, refusal != nil && !errors.Is(refusal, ErrWaiting)
 	}
-	entry := Download{guid: d.GUID, Name: d.Name, Size: d.Size, Failure: d.Error}
-	if !d.Ended || d.Error != "" {
-		return entry, true
-	}
-	var err error
-	if entry.SavePath, err = c.s.keep(ctx, d, output, collect); err != nil {
-		entry.Failure = fmt.Sprintf("the browser saved it as %s, but it could not be fetched: %v", d.Path, err)
-	}
-	return entry, true
-}
-
-// keep returns a path at which the agent can find a finished download.
-func (s *Session) keep(ctx context.Context, d page.Download, output files.Output, collect bool) (string, error) {
-	conn, venue := locked(s, func() *connection { return s.conn }), locked(s, func() *Venue { return s.venue })
-	if conn == nil {
-		return "", errors.New("the session is disconnected")
-	}
-	name := d.Name
-	if name == "" {
-		name = path.Base(strings.ReplaceAll(d.Path, `\`, "/"))
-	}
-	// A paired browser's path means nothing here, even if a file of that name happens to exist.
-	if info, err := os.Stat(d.Path); err != nil || info.Size() != d.Size || conn.bridge != nil && conn.bridge.Link().Paired() {
-		return output.Save(name, func(w io.Writer) error { return conn.browser.CopyDownload(ctx, w, d.GUID) })
-	}
-	if !collect && !venue.Temporary {
-		return d.Path, nil
-	}
-	saved, err := output.Save(name, func(w io.Writer) error {
-		file, err := os.Open(d.Path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		_, err = io.Copy(w, file)
-		return err
-	})
-	if err == nil {
-		_ = os.Remove(d.Path) // A second copy does no harm.
-	}
-	return saved, err
+	return Download{guid: d.GUID, Name: d.Name, Size: d.Size, Failure: d.Error}, true
 }

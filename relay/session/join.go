@@ -16,7 +16,10 @@ import (
 // joinHub gets in on a stored grant if there is one, and otherwise asks the user for a tab.
 func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 	s := c.s
-	asking := locked(s, func() bool { return s.prompt != nil })
+	var asking, admitted bool
+	if s.update(func() { asking, admitted = s.prompt != nil, s.conn != nil }); admitted { // By an earlier call's prompt, just now.
+		return nil
+	}
 	stored := s.storedGrants()
 	wanted, err := s.wantedProfile(venue)
 	if err != nil {
@@ -30,8 +33,9 @@ func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 		s.disconnect()
 		return cmp.Or(context.Cause(ctx), err)
 	}
+	client := s.identity().Client
 	granted := func(p protocol.Profile) bool {
-		return wanted(p) && len(consent.Applicable(stored, s.who.Client, p.ID)) > 0
+		return wanted(p) && len(consent.Applicable(stored, client, p.ID)) > 0
 	}
 	// A name that no profile has yet goes to the one that the user approves in.
 	if link := s.grantedLink(ctx, venue, stored, granted); link != nil && !asking && !s.nameIsFree(venue) {
@@ -40,7 +44,7 @@ func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 		}
 		s.note("The user had stopped this client, so a new approval was needed.")
 	}
-	asked, last := wanted, s.place.Profile
+	asked, last := wanted, s.lastPlace().Profile
 	remembered := func(p protocol.Profile) bool { return wanted(p) && p.ID == last }
 	if last != "" && venue.Hub.Await(ctx, profilePatience, remembered) != nil {
 		asked = remembered
@@ -59,8 +63,8 @@ func (s *Session) wantedProfile(venue *Venue) (func(protocol.Profile) bool, erro
 			return nil, err
 		}
 	}
-	if s.place.Run == "" && !s.options.Anonymous {
-		place, _ := venue.Store.Place(s.who.Client, s.who.Workspace) // storedGrants has reported any failure.
+	if who := s.identity(); s.lastPlace().Run == "" && !s.options.Anonymous {
+		place, _ := venue.Store.Place(who.Client, who.Workspace) // storedGrants has reported any failure.
 		s.update(func() { s.place = place })
 	}
 	return func(p protocol.Profile) bool {
@@ -75,12 +79,13 @@ func (s *Session) nameIsFree(venue *Venue) bool {
 
 func (s *Session) grantedLink(ctx context.Context, venue *Venue, stored []store.Grant, granted func(protocol.Profile) bool) *bridge.Link {
 	var anywhere, inRemembered bool
+	client, last := s.identity().Client, s.lastPlace().Profile
 	for _, g := range stored {
-		anywhere = anywhere || g.Client == s.who.Client
-		inRemembered = inRemembered || g.Client == s.who.Client && s.place.Profile != "" && (g.Profile == "" || g.Profile == s.place.Profile)
+		anywhere = anywhere || g.Client == client
+		inRemembered = inRemembered || g.Client == client && last != "" && (g.Profile == "" || g.Profile == last)
 	}
 	if inRemembered {
-		if link := venue.Hub.Await(ctx, profilePatience, func(p protocol.Profile) bool { return granted(p) && p.ID == s.place.Profile }); link != nil {
+		if link := venue.Hub.Await(ctx, profilePatience, func(p protocol.Profile) bool { return granted(p) && p.ID == last }); link != nil {
 			return link
 		}
 		return venue.Hub.Await(ctx, 0, granted)
@@ -92,7 +97,7 @@ func (s *Session) grantedLink(ctx context.Context, venue *Venue, stored []store.
 }
 
 func (s *Session) begin(ctx context.Context, hub *bridge.Hub, link *bridge.Link) (conn *connection, err error) {
-	who := locked(s, func() Identity { return s.who })
+	who := s.identity()
 	conn = &connection{s: s}
 	conn.bridge, err = hub.Begin(ctx, link, protocol.Identity{
 		Client: who.Client, Workspace: who.Workspace, Label: cmp.Or(s.options.Label, who.Client), Color: s.options.Color, Group: s.options.Group,
@@ -106,12 +111,13 @@ func (s *Session) resume(ctx context.Context, link *bridge.Link) error {
 	if err != nil {
 		return err
 	}
-	tab, err := conn.bridge.Resume(ctx, protocol.Resume{Tab: s.place.Tab, Run: s.place.Run})
+	place := s.lastPlace()
+	tab, err := conn.bridge.Resume(ctx, protocol.Resume{Tab: place.Tab, Run: place.Run})
 	if err != nil {
 		conn.browser.Leave()
 		return err
 	}
-	if s.admit(conn, tab); tab == nil && s.place.Tab != 0 && !s.venue.Temporary {
+	if s.admit(conn, tab); tab == nil && place.Tab != 0 && !s.venue.Temporary {
 		s.note("The tab that this client last used is gone or in use, so it gets a new background tab.")
 	}
 	return nil
@@ -125,10 +131,10 @@ func (s *Session) admit(conn *connection, tab *protocol.Tab) {
 		if tab != nil && tab.ID == s.place.Tab && s.place.Run == conn.profile().Run && s.refs.Next() == 1 {
 			s.refs = page.NewRefs(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
 		}
+		if tab != nil { // In the same step, or a call in between would find no tab and open one.
+			s.addTabLocked(conn.bridge.Tab(tab.ID), *tab, true)
+		}
 	})
-	if tab != nil {
-		s.addTab(conn.bridge.Tab(tab.ID), *tab, true)
-	}
 }
 
 // Resumable reports whether a call could find a tab that the client left earlier, as each run of `do` does.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/consent"
@@ -88,7 +89,7 @@ func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*pr
 	go func() {
 		defer close(p.done)
 		defer cancel()
-		p.err = put(ctx)
+		p.err = safely.Call(func() error { return put(ctx) })
 		s.update(func() {
 			if errors.Is(p.err, ErrDenied) {
 				s.denied[topic], p.err = time.Now(), denial(topic)
@@ -167,7 +168,7 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 	if answer.Decision != protocol.Once && answer.Decision != protocol.Always {
 		return ErrDenied
 	}
-	venue, who := locked(s, func() *Venue { return s.venue }), locked(s, func() Identity { return s.who })
+	venue, who := locked(s, func() *Venue { return s.venue }), s.identity()
 	for _, site := range sites {
 		g := store.Grant{Client: who.Client, Profile: conn.profile().ID, Site: consent.Widen(site, answer.Scope), Level: store.Act}
 		if answer.ReadOnly {
@@ -202,6 +203,9 @@ type pick struct {
 
 // askForTab shows the prompt in every wanted profile, those that turn up later too. The first answer wins.
 func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(protocol.Profile) bool, site string) error {
+	if locked(s, func() bool { return s.conn != nil }) { // The user answered an earlier call's prompt just now.
+		return nil
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	picks := make(chan pick)
 	asked := map[*bridge.Link]bool{}
@@ -222,7 +226,14 @@ func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(proto
 			if wanted(link.Profile) && !asked[link] {
 				asked[link] = true
 				open++
-				go func() { picks <- s.askIn(ctx, venue.Hub, link, site) }()
+				go func() {
+					var p pick
+					p.err = safely.Call(func() error {
+						p = s.askIn(ctx, venue.Hub, link, site)
+						return p.err
+					})
+					picks <- p
+				}()
 			}
 		}
 		select {
@@ -245,7 +256,7 @@ func (s *Session) askIn(ctx context.Context, hub *bridge.Hub, link *bridge.Link,
 		return p
 	}
 	question := protocol.Question{Kind: protocol.KindTab, Site: site, OnceOnly: s.options.Anonymous}
-	if place := locked(s, func() store.Place { return s.place }); place.Run == link.Profile.Run {
+	if place := s.lastPlace(); place.Run == link.Profile.Run {
 		question.Tab = place.Tab
 	}
 	if p.answer, p.err = p.conn.bridge.Ask(ctx, question); p.err != nil {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/relay/direct"
@@ -73,13 +74,14 @@ type Session struct {
 
 	connecting chan struct{} // held while the connection is being made or ended
 
-	collecting sync.Mutex // guards downloads
+	collecting sync.Mutex // guards the two below, and is never held over a copy
 	downloads  []*Download
+	copies     []*downloadCopy
 
 	mu        sync.Mutex // guards the fields below, and is never held over a call to a page or a browser
 	who       Identity
-	venue     *Venue
-	unhold    func()
+	venue     *Venue // changed only while connecting is held too, so either is enough to read it
+	unhold    func() // likewise
 	conn      *connection
 	stopped   bool
 	once      []store.Grant
@@ -174,7 +176,7 @@ func (s *Session) restartIdleTimer() {
 		s.connecting <- struct{}{}
 		defer func() { <-s.connecting }()
 		if locked(s, func() bool { return s.idle == timer && s.venue != nil }) {
-			s.disconnect()
+			safely.Do(s.disconnect)
 			s.note("The session had been idle, so it was disconnected and has now connected again.")
 		}
 	})

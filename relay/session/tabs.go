@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/page"
@@ -28,32 +29,49 @@ type Tab struct {
 
 func (s *Session) allTabs() []*Tab { return locked(s, func() []*Tab { return slices.Clone(s.tabs) }) }
 
-func (s *Session) addTab(handle browser.Tab, info protocol.Tab, current bool) *Tab {
-	tab := &Tab{Lent: info.Lent, browser: handle, opener: info.Opener, turn: make(chan struct{}, 1), page: page.New(handle, s.options.Page, host{s})}
+// addTab takes in a tab of a connection. The browser may report one twice, as an event and in a list; it is added once.
+// The tab is nil if the connection has ended meanwhile.
+func (s *Session) addTab(conn *connection, handle browser.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
 	s.update(func() {
-		s.lastTab++
-		tab.Name = fmt.Sprint("t", s.lastTab)
-		s.tabs = append(s.tabs, tab)
-		if s.tabsShown = len(s.tabs) == 1; current || s.current == nil {
-			s.current = tab
+		if s.conn == conn {
+			tab, added = s.addTabLocked(handle, info, current)
 		}
+	})
+	return tab, added
+}
+
+func (s *Session) addTabLocked(handle browser.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
+	index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == handle.ID() })
+	if added = index < 0; added {
+		s.lastTab++
+		index, s.tabs = len(s.tabs), append(s.tabs, &Tab{
+			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, browser: handle, opener: info.Opener,
+			turn: make(chan struct{}, 1), page: page.New(handle, s.options.Page, host{s}),
+		})
+		s.tabsShown = len(s.tabs) == 1
 		close(s.tabAdded)
 		s.tabAdded = make(chan struct{})
-	})
+	}
+	if current || s.current == nil {
+		s.current = s.tabs[index]
+	}
 	host{s}.PageToolsChanged()
-	return tab
+	return s.tabs[index], added
 }
 
 // tabJoined takes a popup, or a tab that the user shared. Sharing a tab approves its site once.
-func (s *Session) tabJoined(handle browser.Tab, info protocol.Tab) {
-	tab := s.addTab(handle, info, false)
+func (s *Session) tabJoined(conn *connection, handle browser.Tab, info protocol.Tab) {
+	tab, added := s.addTab(conn, handle, info, false)
+	if tab == nil || !added && info.Shared == "" { // Only the event says what was shared, and it may come second.
+		return
+	}
 	if !info.Lent {
 		s.note("A new tab opened: " + tab.Name + ". Switch to it with browser_tabs, or pass tab.")
-		go func() { // Routes and logs should be in place as early as they can be.
+		go safely.Do(func() { // Routes and logs should be in place as early as they can be.
 			tab.turn <- struct{}{}
 			defer func() { <-tab.turn }()
 			_ = tab.page.Attach(s.life) // The first call there tries again, and reports why not.
-		}()
+		})
 		return
 	}
 	s.note("The user shared another tab: " + tab.Name + ".")
@@ -127,7 +145,11 @@ func (s *Session) openTab(ctx context.Context, isolatedContext string, current b
 	if err != nil {
 		return nil, err
 	}
-	return s.addTab(handle, protocol.Tab{}, current), nil
+	tab, _ := s.addTab(conn, handle, protocol.Tab{}, current)
+	if tab == nil {
+		return nil, browser.ErrDisconnected
+	}
+	return tab, nil
 }
 
 // TabInfo is a tab as the agent may see it: on a site with no grant, URL is the origin and Title is empty.
@@ -203,10 +225,11 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 	}
 	// A session that has only just been given a blank tab needs no second one.
 	if hadTabs || c.tab.Lent || view.Site() != "" || isolatedContext != "" {
-		if _, err := c.s.openTab(ctx, isolatedContext, true); err != nil {
+		tab, err := c.s.openTab(ctx, isolatedContext, true)
+		if err != nil {
 			return "", err
 		}
-		c.request.Tab, c.working = "", nil
+		c.moveTo(tab)
 		if view, err = c.Leaving(ctx); err != nil {
 			return "", err
 		}
@@ -219,9 +242,8 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 
 // Select makes a tab current. It comes to the front only in a browser where new tabs do.
 func (c *Call) Select(ctx context.Context, tab *Tab) error {
-	c.request.Tab, c.working = "", nil
-	c.s.update(func() { c.s.current, c.s.tabsShown = tab, false })
-	host{c.s}.PageToolsChanged()
+	c.moveTo(tab)
+	c.s.update(func() { c.s.tabsShown = false })
 	if c.s.options.Foreground {
 		return tab.browser.Show(ctx)
 	}
