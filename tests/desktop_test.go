@@ -18,6 +18,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
+	"github.com/mcpextension/mcp-extension/relay/discovery"
 )
 
 // desktop is the user's side: a browser that the product did not start, with Inbox and Bank logged in on two sites.
@@ -30,6 +31,7 @@ type desktop struct {
 	env      []string
 	process  *exec.Cmd
 	endpoint string
+	hostHome string // the state folder of the browser's native host
 	socket   *browser.Socket
 }
 
@@ -92,7 +94,7 @@ func (d *desktop) startBrowser() {
 	process := exec.Command(chromium, flags...)
 	process.Env, process.SysProcAttr = append(os.Environ(), d.env...), &syscall.SysProcAttr{Setpgid: true}
 	must(0, process.Start())
-	d.process = process
+	d.process, d.hostHome = process, d.home
 	d.t.Cleanup(func() { stopGroup(process) })
 	var port, path string
 	eventually(d.t, "the browser starting", func() bool {
@@ -222,7 +224,7 @@ const (
 // chrome runs code with the extension's rights. In it, tab(title) finds a tab.
 func (d *desktop) chrome(code string) text {
 	d.t.Helper()
-	d.await(offscreen) // The worker has started.
+	d.extensionRun()
 	var x text
 	eventually(d.t, "the worker running", func() bool {
 		x = d.eval(worker, "(async () => { const tab = async title => (await chrome.tabs.query({ title }))[0]; return "+code+" })()")
@@ -231,12 +233,19 @@ func (d *desktop) chrome(code string) text {
 	return x
 }
 
-// reloadExtension watches the offscreen page, which the worker opens last: attaching to a worker that is starting can wedge it.
+// extensionRun waits for the native host, which the worker starts last: attaching to a worker that is starting can wedge it.
+func (d *desktop) extensionRun() string {
+	d.t.Helper()
+	var hosts []protocol.Presence
+	eventually(d.t, "the worker starting", func() bool { hosts = discovery.Hosts(d.hostHome); return len(hosts) > 0 })
+	return hosts[0].Profile.Run
+}
+
 func (d *desktop) reloadExtension(cause func()) {
 	d.t.Helper()
-	old := d.await(offscreen).ID
+	old := d.extensionRun()
 	cause()
-	eventually(d.t, "the extension reloading", func() bool { now := d.lookUp(offscreen).ID; return now != "" && now != old })
+	eventually(d.t, "the extension reloading", func() bool { return d.extensionRun() != old })
 }
 
 // press clicks, in turn, the first enabled label or button of a page that holds each text.

@@ -210,11 +210,16 @@ func (d *desktop) pair() *tunnel {
 	probe.Close()
 	d.home = scratch(d.t)
 	secret := d.cli("pair", "--port", port).find(`code: \d+-(\w+)`)
-	page := d.openPage("grants.html", false)
-	eventually(d.t, "the page", func() bool { return strings.Contains(d.eval(page, "document.body.innerText").s, "No activity") })
-	d.eval(page, "document.forms.pair.code.value = ' "+tun.port+"-"+strings.ToLower(secret)+" '")
-	d.press(page, "Pair")
+	d.enterPairingCode(" " + tun.port + "-" + strings.ToLower(secret) + " ")
 	return tun
+}
+
+func (d *desktop) enterPairingCode(code string) {
+	d.t.Helper()
+	page := d.openPage("grants.html", false)
+	eventually(d.t, "the page", func() bool { return d.eval(page, "!!document.forms.pair?.onsubmit").s == "true" })
+	d.eval(page, "document.forms.pair.code.value = '"+code+"'")
+	d.press(page, "Pair")
 }
 
 func TestFaultOfASocketCutInMidCall(t *testing.T) {

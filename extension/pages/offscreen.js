@@ -1,4 +1,4 @@
-// An invisible page that lends the worker a clipboard, and starts the worker again when it is stopped.
+// An invisible page that lends the worker a clipboard.
 
 const field = /** @type {HTMLTextAreaElement} */ (document.querySelector('textarea'));
 
@@ -25,7 +25,3 @@ function write(text) {
 chrome.runtime.onMessage.addListener(({ clipboard, text }, sender, respond) => {
   if (clipboard && !sender.tab) respond(clipboard === 'read' ? read() : write(text));
 });
-
-(function watchWorker() {
-  chrome.runtime.connect().onDisconnect.addListener(() => setTimeout(watchWorker, 100));
-})();

@@ -5,6 +5,7 @@ import { dismissQuestion } from './prompts.js';
 import { prove, Refusal, VERSION } from './protocol.js';
 import { endSession } from './sessions.js';
 import { lasting, leases, profile } from './state.js';
+import { paceWatchdog } from './watchdog.js';
 
 /** @typedef {import('./protocol.js').Address} Address */
 
@@ -64,20 +65,30 @@ function endSessions(matches) {
   return Promise.all([...leases.sessions.values()].filter(matches).map(endSession));
 }
 
-/** Serves one socket until it closes, and says whether its handshake succeeded. @param {Address} address */
+/** Serves one socket until it closes, and says whether the relay proved itself. @param {Address} address */
 async function converse(address) {
   const socket = new WebSocket(`ws://127.0.0.1:${address.port}/`);
   served.set(address.id, socket);
-  const closed = new Promise(resolve => socket.addEventListener('close', resolve));
-  const relay = await shakeHands(socket, address.secret).catch(error => {
+  const closed = closing(socket);
+  const handshake = await shakeHands(socket, address.secret).catch(error => {
     if (error instanceof Refusal) lastRefusal = error.message;
   });
-  if (!relay) {
+  if (!handshake) {
     socket.close();
     return false;
   }
   lastRefusal = '';
+  const { relay, proof } = handshake;
+  const rival = sockets.get(relay);
+  if (rival) {
+    // One relay can be both paired and local. It keeps only the newest socket, so the two would oust each other for ever.
+    socket.close();
+    await closing(rival);
+    return true;
+  }
+  socket.send(JSON.stringify({ proof, profile }));
   sockets.set(relay, socket);
+  paceWatchdog();
   socket.onmessage = async ({ data }) => {
     const request = JSON.parse(data);
     socket.send(JSON.stringify({ id: request.id, ...(await perform(relay, address.id, request)) }));
@@ -85,11 +96,19 @@ async function converse(address) {
   endSessions(session => session.address === address.id && session.relay !== relay);
   await closed;
   sockets.delete(relay);
+  paceWatchdog();
   for (const session of leases.sessions.values()) if (session.relay === relay) dismissQuestion(session);
   return true;
 }
 
-/** @param {WebSocket} socket @param {string} secret @returns {Promise<string>} the relay's id */
+/** @param {WebSocket} socket */
+const closing = socket => new Promise(resolve => socket.addEventListener('close', resolve));
+
+/**
+ * Has the relay prove itself.
+ * @param {WebSocket} socket @param {string} secret
+ * @returns {Promise<{relay: string, proof: string}>} the relay's id, and the proof that completes the handshake
+ */
 async function shakeHands(socket, secret) {
   const nonce = crypto.randomUUID();
   const challenge = await new Promise((resolve, reject) => {
@@ -101,6 +120,5 @@ async function shakeHands(socket, secret) {
   if (challenge.error) throw new Refusal('version', String(challenge.error.message));
   if (challenge.proof !== (await prove(secret, 'relay', nonce, challenge.nonce)))
     throw new Refusal('forbidden', 'A relay did not know the secret. If it is paired, pair it again.');
-  socket.send(JSON.stringify({ proof: await prove(secret, 'extension', nonce, challenge.nonce), profile }));
-  return challenge.relay;
+  return { relay: challenge.relay, proof: await prove(secret, 'extension', nonce, challenge.nonce) };
 }

@@ -1,5 +1,5 @@
 // The service worker: connects the browser's events to the modules that own them.
-import { openOffscreenPage } from './clipboard.js';
+import { closeOffscreenPage } from './clipboard.js';
 import { controls } from './controls.js';
 import { forwardEvent } from './debugger.js';
 import { reportDownloads } from './downloads.js';
@@ -12,6 +12,7 @@ import { closeOrphanedPrompts, promptClosed } from './prompts.js';
 import { adoptPopup, stopSession, tabClosed } from './sessions.js';
 import { lasting, leases, restored, saveLeases } from './state.js';
 import { windowFocused } from './tabs.js';
+import { paceWatchdog } from './watchdog.js';
 
 const KEEP_ALIVE_MS = 20_000;
 
@@ -57,9 +58,8 @@ chrome.webNavigation.onCommitted.addListener(whenRestored(({ tabId, frameId }) =
 chrome.downloads.onChanged.addListener(reportDownloads);
 chrome.windows.onFocusChanged.addListener(windowFocused);
 
-// These three exist to start the worker: with the browser, after it was stopped, and as a last resort.
+// These two exist to start the worker: with the browser, and after it was stopped or killed.
 chrome.runtime.onStartup.addListener(() => {});
-chrome.runtime.onConnect.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});
 
 chrome.runtime.onMessage.addListener(({ control, ...request }, sender, respond) => {
@@ -78,9 +78,9 @@ restored.then(async firstStart => {
   await closeOrphanedPrompts();
   connectHost();
   followPairings();
-  openOffscreenPage();
+  closeOffscreenPage();
   chrome.action.setBadgeBackgroundColor({ color: '#1a63d8' });
-  chrome.alarms.create({ periodInMinutes: 0.5 });
+  paceWatchdog();
   // With no native port, only calls to the browser keep the worker alive.
   setInterval(() => lasting.pairings.length && chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
 });

@@ -19,6 +19,7 @@ import { createBlank, describe, giveFocusBack } from './tabs.js';
 export async function beginSession(relay, address, id, identity) {
   if (!leases.sessions.has(id)) leases.sessions.set(id, { ...identity, id, relay, address, admitted: false, paused: false });
   const session = leases.session(relay, id);
+  session.address = address; // A relay that is both paired and local may come back by its other way.
   saveLeases();
   return { tabs: await Promise.all(leases.of(session).map(describe)), stopped: lasting.stopped.includes(session.client) };
 }

@@ -107,6 +107,7 @@ func (h *Hub) serve(port int, secret string, paired bool) (bound int, stop func(
 		link := &Link{Profile: profile, socket: browser.NewSocket(conn)}
 		if paired {
 			link.pairedWith = secret
+			link.remote = !slices.ContainsFunc(discovery.Hosts(h.home), func(host protocol.Presence) bool { return host.Profile == profile })
 		}
 		h.run(link)
 	})}
@@ -205,7 +206,8 @@ type Link struct {
 	Profile    protocol.Profile
 	socket     *browser.Socket
 	pairedWith string // the secret, if it came in on the paired port
+	remote     bool   // it came in there, and runs no native host in this state folder
 }
 
-// Paired reports whether the browser came in on the paired port, and so may not share this machine's files.
-func (l *Link) Paired() bool { return l.pairedWith != "" }
+// Paired reports whether the paired port is the browser's only way in, so that it may not share this machine's files.
+func (l *Link) Paired() bool { return l.remote }

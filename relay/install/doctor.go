@@ -24,6 +24,8 @@ const (
 	handshakePatience = 3 * time.Second
 	hostPatience      = 700 * time.Millisecond
 	reinstall         = "Run `mcp-extension install`"
+	afterACrash       = "If it worked until now, the extension's process may have been ended: wait 30 s for it to start again, " +
+		"or press Reload on its card in chrome://extensions"
 )
 
 // Check is the finding about one link between an MCP client and a tab.
@@ -130,7 +132,7 @@ func checkExtension(home string) Check {
 	for _, b := range registered(home) {
 		for _, lock := range []string{"SingletonLock", "lockfile"} {
 			if _, err := os.Lstat(filepath.Join(b.DataDir, lock)); err == nil {
-				return Check{Name: name, Detail: "a browser seems to be running, but the extension is not loaded in it, or cannot start the native host", Fix: "In that browser, " + load}
+				return Check{Name: name, Detail: "a browser seems to be running, but the extension is not loaded in it, or cannot start the native host", Fix: afterACrash + ". Otherwise, in that browser, " + load}
 			}
 		}
 	}
@@ -154,7 +156,7 @@ func checkVersions(home string) Check {
 func noHandshake(home string) Check {
 	if pairing, _ := discovery.Paired(home); pairing != nil && len(discovery.Hosts(home)) == 0 {
 		return Check{Name: "handshake", Detail: fmt.Sprintf("no browser connected on the paired port %d", pairing.Port),
-			Fix: "Check that the browser is running, that the port is forwarded, and that the code of `mcp-extension pair` is in the extension's Grants page"}
+			Fix: "Check that the browser is running, that the port is forwarded, and that the code of `mcp-extension pair` is in the extension's Grants page. " + afterACrash}
 	}
 	return Check{Name: "handshake", Detail: "the extension did not connect to 127.0.0.1",
 		Fix: "Open the extension's popup for its side of the story, and check that no proxy or firewall blocks loopback"}
