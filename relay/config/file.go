@@ -78,7 +78,8 @@ func (v *values) fromValue(s setting, raw json.RawMessage) error {
 func (s setting) fromJSON(raw json.RawMessage) (texts []string, ok bool) {
 	var text string
 	var on bool
-	var size struct{ Width, Height int }
+	var number float64
+	var size struct{ Width, Height float64 }
 	var headers map[string]string
 	_, isList := s.fallback.([]string)
 	_, isText := s.fallback.(string)
@@ -91,7 +92,7 @@ func (s setting) fromJSON(raw json.RawMessage) (texts []string, ok bool) {
 	case json.Unmarshal(raw, &on) == nil:
 		return []string{strconv.FormatBool(on != strings.HasPrefix(s.key, "!"))}, s.fallback == false
 	case s.name == "viewport-size" && json.Unmarshal(raw, &size) == nil:
-		return []string{fmt.Sprintf("%dx%d", size.Width, size.Height)}, true
+		return []string{fmt.Sprintf("%vx%v", size.Width, size.Height)}, true
 	case s.name == "cdp-header" && json.Unmarshal(raw, &headers) == nil:
 		for name, value := range headers {
 			texts = append(texts, name+": "+value)
@@ -100,8 +101,9 @@ func (s setting) fromJSON(raw json.RawMessage) (texts []string, ok bool) {
 	case isList:
 		err := json.Unmarshal(raw, &texts)
 		return texts, err == nil
-	default:
-		return []string{string(raw)}, !isText && s.fallback != false
+	default: // Some programs write 5000 as 5000.0.
+		err := json.Unmarshal(raw, &number)
+		return []string{strconv.FormatFloat(number, 'f', -1, 64)}, err == nil && !isText && s.fallback != false
 	}
 }
 

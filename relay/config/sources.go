@@ -131,6 +131,9 @@ func (v *values) fromEnvironment(s setting) error {
 }
 
 func (s setting) kind() string {
+	if s.name == "viewport-size" {
+		return `two numbers, as in {"width": 1280, "height": 720}`
+	}
 	switch s.fallback.(type) {
 	case bool:
 		return "true or false"
@@ -147,7 +150,7 @@ func (s setting) checkChoice(v *values) error {
 	if s.choices == "" {
 		return nil
 	}
-	value := strings.ToLower(v.text(s.name))
+	value := strings.ToLower(strings.TrimSpace(v.text(s.name)))
 	if !slices.Contains(strings.Fields(s.choices), value) {
 		return fmt.Errorf("must be one of %s", strings.ReplaceAll(s.choices, " ", ", "))
 	}
