@@ -36,6 +36,8 @@ type Identity struct {
 	Label     string `json:"label"`
 	Color     string `json:"color"`
 	Group     bool   `json:"group"`
+	// Reach says which files the agent may use: folder (the workspace), folders (others too), home or disk.
+	Reach string `json:"reach,omitzero"`
 }
 
 // Leases lists the tabs that a session still holds, which matters after a dropped socket.

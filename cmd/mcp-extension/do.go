@@ -10,14 +10,11 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/command"
-	"github.com/mcpextension/mcp-extension/relay/config"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/server"
 	"github.com/mcpextension/mcp-extension/relay/session"
 	"github.com/mcpextension/mcp-extension/relay/tools"
 )
@@ -38,29 +35,34 @@ func doCommand() *cobra.Command {
 				return err
 			}
 			c.Session.Stepwise, c.Tools.Images, c.Tools.AbsolutePaths = true, "omit", true
-			runner := &tools.Runner{Options: c.Tools, Session: session.New(c.Session)}
-			defer runner.Session.Close()
+			t := terminal{&tools.Runner{Options: c.Tools, Session: session.New(c.Session)}, workspaceOf(c)}
+			defer t.runner.Session.Close()
 			switch len(args) {
 			case 0:
-				return runLines(cobraCommand.Context(), runner)
+				return t.runLines(cobraCommand.Context())
 			case 1:
-				return runCommand(cobraCommand.Context(), runner, args[0])
+				return t.runCommand(cobraCommand.Context(), args[0])
 			default:
-				return runCommand(cobraCommand.Context(), runner, args) // The shell has split the words already.
+				return t.runCommand(cobraCommand.Context(), args) // The shell has split the words already.
 			}
 		},
 	}
-	config.AddFlags(do.Flags(), false)
-	do.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	addHiddenRelayFlags(do.Flags())
 	do.Flags().SetInterspersed(false)
 	return do
 }
 
-func runCommand(ctx context.Context, runner *tools.Runner, line any) error {
+// terminal is the client that `do` is.
+type terminal struct {
+	runner    *tools.Runner
+	workspace []string
+}
+
+func (t terminal) runCommand(ctx context.Context, line any) error {
 	waiting := sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "Waiting for your answer in the browser…") })
-	result := runner.Run(ctx, tools.Request{
+	result := t.runner.Run(ctx, tools.Request{
 		Tool: tools.CommandTool(), Arguments: browser.Encode(map[string]any{"command": line}), Client: terminalClient,
-		Roots: server.WorkingFolder, Progress: func(string) { waiting() },
+		Roots: func() []string { return t.workspace }, Progress: func(string) { waiting() },
 	})
 	if result.IsError {
 		fmt.Fprintln(os.Stderr, result.Text)
@@ -71,7 +73,7 @@ func runCommand(ctx context.Context, runner *tools.Runner, line any) error {
 }
 
 // runLines stops at the first failure, unless a person is typing.
-func runLines(ctx context.Context, runner *tools.Runner) error {
+func (t terminal) runLines(ctx context.Context) error {
 	const maxLine = 8 << 20
 	interactive := term.IsTerminal(int(os.Stdin.Fd()))
 	input := bufio.NewScanner(files.DecodeText(os.Stdin))
@@ -94,7 +96,7 @@ func runLines(ctx context.Context, runner *tools.Runner) error {
 			}
 		}
 		if line := strings.TrimSpace(input.Text()); line != "" && !strings.HasPrefix(line, "#") {
-			if err := runCommand(ctx, runner, line); err != nil && !interactive {
+			if err := t.runCommand(ctx, line); err != nil && !interactive {
 				return err
 			}
 		}

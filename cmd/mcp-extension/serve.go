@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	mcpextension "github.com/mcpextension/mcp-extension"
 	"github.com/mcpextension/mcp-extension/relay/config"
@@ -31,6 +32,19 @@ func serveCommand(launching bool) *cobra.Command {
 	}
 	config.AddFlags(command.Flags(), launching)
 	return command
+}
+
+func addHiddenRelayFlags(flags *pflag.FlagSet) {
+	config.AddFlags(flags, false)
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+}
+
+// workspaceOf returns the workspace of a client that names no roots.
+func workspaceOf(c config.Config) []string {
+	if c.Workspace != "" {
+		return []string{c.Workspace}
+	}
+	return server.WorkingFolder()
 }
 
 // load reads the settings and sets up logging, which never touches stdout.

@@ -54,7 +54,9 @@ func installCommand() *cobra.Command {
 				fmt.Printf("Registered the native host with %s (%s).\n", b.Name, b.DataDir)
 			}
 			fmt.Printf("\n1. The first time only: open chrome://extensions, turn on Developer mode, press Load unpacked, and choose\n\n%s\n\n2. %s\n\n"+
-				"3. Ask your agent for something. If it does not connect, run `mcp-extension doctor`.\n", install.ExtensionDir(home), clientConfig)
+				"3. Ask your agent for something. If it does not connect, run `mcp-extension doctor`.\n\n"+
+				"The agent can upload and overwrite the files in the --workspace folder. Name another there if you like.\n",
+				install.ExtensionDir(home), clientConfig)
 			return nil
 		}),
 	}
@@ -87,12 +89,15 @@ func doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "doctor", Short: "Find the first broken link between here and your browser", Args: cobra.NoArgs,
+		Long: "Find the first broken link between here and your browser, and say which files an agent can reach.\n" +
+			"It also takes the relay's flags, such as --workspace.",
 		RunE: inHome(func(command *cobra.Command, home string, _ []string) (err error) {
 			checks := install.Doctor(command.Context(), home)
-			last := checks[len(checks)-1]
+			last, reachable := checks[len(checks)-1], reportFiles(command.Flags())
 			if asJSON {
-				err = printJSON(map[string]any{"ok": last.OK, "checks": checks})
+				err = printJSON(map[string]any{"ok": last.OK, "checks": checks, "files": reachable})
 			} else {
+				reachable.print()
 				printChecks(checks)
 			}
 			if err == nil && !last.OK {
@@ -101,6 +106,7 @@ func doctorCommand() *cobra.Command {
 			return err
 		}),
 	}
+	addHiddenRelayFlags(command.Flags())
 	command.Flags().BoolVar(&asJSON, "json", false, "print the checks as JSON")
 	return command
 }

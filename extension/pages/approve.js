@@ -28,10 +28,31 @@ byId('workspace').textContent = question.workspace;
 byId('detail').textContent = detail;
 byId('tabs').hidden = question.kind !== 'tab';
 byId('access').hidden = !['tab', 'site'].includes(question.kind);
+if (!byId('access').hidden) describeFiles();
 byId('always').hidden = Boolean(question.onceOnly) || question.kind === 'help';
 if (question.kind === 'help') {
   byId('once').textContent = 'Done';
   byId('deny').textContent = 'I cannot help';
+}
+
+/** Says which files come with the approval. An older relay does not tell. */
+function describeFiles() {
+  const wide = { home: 'any file in your home folder', disk: 'any of your files on this computer' }[question.reach ?? ''];
+  const narrow = { folder: '', folders: ' and the client’s other folders' }[question.reach ?? ''];
+  if (wide) {
+    byId('files').className = 'caution';
+    byId('files').append(
+      element('b', {}, `It can upload and overwrite ${wide}.`),
+      element(
+        'small',
+        {},
+        'Keys and credentials are left out. To narrow this, give the relay a --workspace, and no unrestricted file access.',
+      ),
+    );
+  } else if (narrow !== undefined)
+    byId('files').append(
+      element('small', {}, 'It can upload and overwrite files in ', element('bdi', {}, question.workspace), `${narrow}.`),
+    );
 }
 
 /** @param {number} tabId @param {boolean} checked @returns {Node} */

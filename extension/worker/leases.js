@@ -2,7 +2,7 @@
 import { Refusal } from './protocol.js';
 
 /**
- * @typedef {{client: string, workspace: string, label: string, color: string, group: boolean}} Identity
+ * @typedef {{client: string, workspace: string, reach?: string, label: string, color: string, group: boolean}} Identity
  * @typedef {Identity & {id: string, relay: string, address: string, admitted: boolean, paused: boolean}} Session
  * @typedef {object} Lease
  * @property {number} id The tab's first id, by which the relay knows it.

@@ -49,7 +49,7 @@ async function prompt(session, question) {
   const entry = { id: crypto.randomUUID(), session, question, settle: resolve };
   open.add(entry);
   try {
-    const height = { tab: 680, site: 480, clipboard: 360, help: 360 }[question.kind];
+    const height = { tab: 720, site: 540, clipboard: 360, help: 360 }[question.kind];
     const window = await chrome.windows.create({ url: `${PAGE}#${entry.id}`, type: 'popup', width: 500, height });
     entry.tabId = window?.tabs?.[0].id;
     const choice = await promise;
@@ -86,7 +86,7 @@ export async function readQuestion({ id }) {
     .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
     .map(({ id = -1, title = '', url = '' }) => ({ id, title, url }));
   const preselected = leases.past.get(question.tab ?? -1)?.tabId;
-  return { ...question, client: session.client, workspace: session.workspace, tabs, preselected };
+  return { ...question, client: session.client, workspace: session.workspace, reach: session.reach, tabs, preselected };
 }
 
 /** @param {{id: string, choice: Choice}} request */

@@ -44,7 +44,7 @@ func Load(flags *pflag.FlagSet, launching bool) (c Config, err error) {
 		return c, err
 	}
 	c.Debug, c.IgnoreRoots = v.on("debug"), v.on("ignore-roots")
-	var errs [4]error
+	var errs [5]error
 	c.Tools, errs[0] = v.toolOptions(c.Home, launching)
 	c.HTTP, errs[1] = v.httpOptions()
 	c.Session, errs[2] = v.sessionOptions()
@@ -53,6 +53,7 @@ func Load(flags *pflag.FlagSet, launching bool) (c Config, err error) {
 	} else {
 		errs[3] = v.useExistingBrowser(&c)
 	}
+	c.Workspace, errs[4] = v.workspace()
 	return c, cmp.Or(errs[:]...)
 }
 

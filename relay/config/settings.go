@@ -36,6 +36,8 @@ var settings = []setting{
 	{name: "allowed-origins", fallback: []string{}, key: "network.allowedOrigins", help: "the only origins that may be used or requested, separated by ;"},
 	{name: "blocked-origins", fallback: []string{}, key: "network.blockedOrigins", help: "origins that may not be used or requested, separated by ;"},
 	{name: "allow-unrestricted-file-access", fallback: false, key: "allowUnrestrictedFileAccess", help: "allow file: URLs, and files outside the workspace"},
+	{name: "workspace", fallback: "", key: "workspace",
+		help: "folder whose files tools may read and write (default: the client's roots, or the working folder)"},
 	{name: "ignore-roots", fallback: false, key: "ignoreRoots", help: "use the working folder as the workspace, not the client's roots"},
 	{name: "secrets", fallback: "", help: "dotenv file of secrets, typed by name and hidden in replies"},
 	{name: "redact-url-params", fallback: []string{}, key: "redactUrlParams", help: "query parameters to hide in replies"},

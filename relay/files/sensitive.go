@@ -31,13 +31,15 @@ func sensitiveError(name string) error {
 }
 
 func isSensitive(file string) bool {
-	lower := strings.ToLower(filepath.ToSlash(file))
-	return inBrowserProfile(file) ||
-		slices.ContainsFunc(sensitiveFolders, func(folder string) bool { return strings.Contains(lower, "/"+folder+"/") }) ||
-		slices.ContainsFunc(sensitiveNames, func(pattern string) bool {
-			matched, _ := path.Match(pattern, path.Base(lower))
-			return matched
-		})
+	return hasSensitiveName(file) || inBrowserProfile(file) ||
+		slices.ContainsFunc(sensitiveFolders, func(folder string) bool { return strings.Contains(fold(file), "/"+folder+"/") })
+}
+
+func hasSensitiveName(file string) bool {
+	return slices.ContainsFunc(sensitiveNames, func(pattern string) bool {
+		matched, _ := path.Match(pattern, path.Base(fold(file)))
+		return matched
+	})
 }
 
 // inBrowserProfile recognises a user data folder wherever it is, by the file at its top.

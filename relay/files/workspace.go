@@ -17,11 +17,20 @@ type Workspace struct {
 	Output       Output
 	Home         string // the state folder, of which only Output is open
 	Unrestricted bool   // lifts the confinement, but not the refusal of sensitive files
+	// Downloaded, if set, reports whether the session downloaded a file. That one may be read wherever the browser put it.
+	Downloaded func(path string) bool
 }
 
 // Readable returns the real path of a regular file that the agent may read.
 func (w Workspace) Readable(name string) (string, error) {
 	path, err := w.resolve(name)
+	switch {
+	case err != nil:
+	case w.Downloaded == nil || !w.Downloaded(path):
+		err = w.confine(name, path)
+	case hasSensitiveName(path):
+		err = sensitiveError(name)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -42,6 +51,9 @@ func (w Workspace) Readable(name string) (string, error) {
 // Write saves an owner-only file under a name that the agent chose, and returns its path.
 func (w Workspace) Write(name string, content io.Reader) (string, error) {
 	path, err := w.resolve(name)
+	if err == nil {
+		err = w.confine(name, path)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -60,15 +72,19 @@ func (w Workspace) resolve(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the path %q cannot be used: %w", name, err)
 	}
-	inOutput := contains(w.Output.Dir, path)
-	switch {
-	case !w.Unrestricted && !inOutput && !slices.ContainsFunc(w.Roots, func(root string) bool { return contains(root, path) }):
-		return "", fmt.Errorf("%q is outside the workspace (%s); use a path inside it, or start the relay with --allow-unrestricted-file-access",
-			name, w.Roots[0])
-	case isSensitive(path), contains(w.Home, path) && !contains(filepath.Join(w.Home, "output"), path):
-		return "", sensitiveError(name)
-	}
 	return path, nil
+}
+
+func (w Workspace) confine(name, path string) error {
+	inside := contains(w.Output.Dir, path) || slices.ContainsFunc(w.Roots, func(root string) bool { return contains(root, path) })
+	switch {
+	case !w.Unrestricted && !inside:
+		return fmt.Errorf("%q is outside the workspace (%s); use a path inside it, or ask the user to move the file there "+
+			"or to start the relay with another --workspace", name, w.Roots[0])
+	case isSensitive(path), mayContain(os.Stat, w.Home, path) && !contains(filepath.Join(w.Home, "output"), path):
+		return sensitiveError(name)
+	}
+	return nil
 }
 
 // realPath follows every symlink in the part of path that exists.

@@ -1,8 +1,11 @@
 package install
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 )
@@ -13,8 +16,9 @@ var Clients = []string{"claude-code", "claude-desktop", "vscode", "cursor", "win
 // ClientConfig says how to add the relay at program to an MCP client; the empty name gets the common JSON form.
 // A state folder is given only if it is not the default one.
 func ClientConfig(name, program, home string) (string, error) {
-	server := map[string]any{"command": program, "args": []string{"--extension"}}
-	command, env := ShellWord(program), ""
+	workspace := suggestedWorkspace()
+	server := map[string]any{"command": program, "args": []string{"--extension", "--workspace", workspace}}
+	command, env := ShellWord(program)+" --extension --workspace "+ShellWord(workspace), ""
 	if home != "" {
 		server["env"] = map[string]string{"MCP_EXTENSION_HOME": home}
 		env = " --env " + ShellWord("MCP_EXTENSION_HOME="+home)
@@ -27,9 +31,9 @@ func ClientConfig(name, program, home string) (string, error) {
 	case "":
 		return inFile("your MCP client's config", "mcpServers")
 	case "claudecode":
-		return fmt.Sprintf("Run:\n\nclaude mcp add --scope user browser%s -- %s --extension", env, command), nil
+		return fmt.Sprintf("Run:\n\nclaude mcp add --scope user browser%s -- %s", env, command), nil
 	case "codex":
-		return fmt.Sprintf("Run:\n\ncodex mcp add browser%s -- %s --extension", env, command), nil
+		return fmt.Sprintf("Run:\n\ncodex mcp add browser%s -- %s", env, command), nil
 	case "claudedesktop":
 		return inFile("claude_desktop_config.json (Settings, Developer, Edit Config)", "mcpServers")
 	case "vscode":
@@ -44,6 +48,12 @@ func ClientConfig(name, program, home string) (string, error) {
 	default:
 		return "", fmt.Errorf("the client %q is not known; use one of %s", name, strings.Join(Clients, ", "))
 	}
+}
+
+// suggestedWorkspace is a folder for the purpose. Without one, a client that starts the relay in / or at home opens all of that.
+func suggestedWorkspace() string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(home, "~"), "mcp-extension-files")
 }
 
 // ShellWord quotes text for the shell, if it needs that.

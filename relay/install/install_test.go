@@ -34,12 +34,14 @@ func exists(path string) bool { _, err := os.Stat(path); return err == nil }
 
 func TestClientCommandsSurviveTheShell(t *testing.T) {
 	const program, home = `/opt/it's "$here"/mcp-extension`, "/my state;*"
+	t.Setenv("HOME", "/home/Ada L")
+	const flags = "|--extension|--workspace|/home/Ada L/mcp-extension-files|"
 	for name, start := range map[string]string{"claude-code": "claude|mcp|add|--scope|user|browser", "codex": "codex|mcp|add|browser"} {
 		text, err := ClientConfig(name, program, home)
 		must(t, err)
 		_, command, _ := strings.Cut(text, "\n\n")
 		got, err := exec.Command("sh", "-c", "printf '%s|' "+command).Output()
-		if diff := cmp.Diff(start+"|--env|MCP_EXTENSION_HOME="+home+"|--|"+program+"|--extension|", string(got)); err != nil || diff != "" {
+		if diff := cmp.Diff(start+"|--env|MCP_EXTENSION_HOME="+home+"|--|"+program+flags, string(got)); err != nil || diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", name, err, diff)
 		}
 	}

@@ -47,7 +47,7 @@ func (r *roots) question(request *mcp.CallToolRequest) *mcp.CallToolResult {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if answer, ok := request.Params.InputResponses["roots"].(*mcp.ListRootsResult); ok {
+	if answer, ok := request.Params.InputResponses["roots"].(*mcp.ListRootsResult); ok && !r.ignore {
 		r.take(answer)
 	}
 	if !r.due(request) {

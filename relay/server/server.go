@@ -45,6 +45,7 @@ type Options struct {
 	Session     session.Options
 	Tools       tools.Options
 	IgnoreRoots bool
+	Workspace   string // if set, the one workspace folder, whatever the client's roots
 	HTTP        HTTPOptions
 }
 
@@ -61,6 +62,9 @@ type client struct {
 
 func newClient(options Options, versions []string) *client {
 	c := &client{runner: &tools.Runner{Options: options.Tools}, roots: roots{ignore: options.IgnoreRoots}}
+	if options.Workspace != "" {
+		c.roots.ignore, c.roots.folders = true, []string{options.Workspace}
+	}
 	text := instructions
 	if options.Tools.Set == "command" {
 		text = commandInstructions

@@ -100,7 +100,8 @@ func (s *Session) begin(ctx context.Context, hub *bridge.Hub, link *bridge.Link)
 	who := s.identity()
 	conn = &connection{s: s}
 	conn.bridge, err = hub.Begin(ctx, link, protocol.Identity{
-		Client: who.Client, Workspace: who.Workspace, Label: cmp.Or(s.options.Label, who.Client), Color: s.options.Color, Group: s.options.Group,
+		Client: who.Client, Workspace: who.Workspace, Reach: who.Reach,
+		Label: cmp.Or(s.options.Label, who.Client), Color: s.options.Color, Group: s.options.Group,
 	}, conn)
 	conn.browser = conn.bridge
 	return conn, err

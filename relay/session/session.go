@@ -59,7 +59,10 @@ type Venue struct {
 }
 
 // Identity is who a session works for. The client's name is its own claim.
-type Identity struct{ Client, Workspace string }
+type Identity struct {
+	Client, Workspace string
+	Reach             string // of its files, as in protocol.Identity
+}
 
 // Session is safe for concurrent use.
 type Session struct {

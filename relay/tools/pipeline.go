@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/reach"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/page"
@@ -44,6 +45,7 @@ type Runner struct {
 	Options    Options
 	Session    *session.Session
 	transcript transcript
+	downloaded downloaded
 }
 
 // Request is a call as the client made it.
@@ -75,10 +77,11 @@ type Image struct {
 // call is what a handler works with.
 type call struct {
 	*session.Call
-	options   *Options
-	workspace files.Workspace
-	view      *page.View // set unless the tool manages
-	reply     reply
+	options    *Options
+	workspace  files.Workspace
+	downloaded *downloaded
+	view       *page.View // set unless the tool manages
+	reply      reply
 }
 
 // Run takes a call through every step: check the arguments, wait for its turn, pass the gate, run, describe the page, render.
@@ -95,13 +98,15 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 	if err != nil {
 		return Result{Text: "### Error\n" + defuse(err.Error()), IsError: true}
 	}
-	c := &call{Call: queued, options: &r.Options, workspace: files.Workspace{
-		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted,
+	c := &call{Call: queued, options: &r.Options, downloaded: &r.downloaded, workspace: files.Workspace{
+		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted, Downloaded: r.downloaded.has,
 	}}
 	if len(args.ignored) > 0 {
 		c.reply.event("Arguments that %s does not have were ignored: %.200s", tool.Name, strings.Join(args.ignored, ", "))
 	}
-	if err = c.Start(ctx, session.Identity{Client: request.Client, Workspace: c.workspace.Roots[0]}); err == nil {
+	roots := c.workspace.Roots
+	who := session.Identity{Client: request.Client, Workspace: roots[0], Reach: string(reach.Of(roots, r.Options.Unrestricted))}
+	if err = c.Start(ctx, who); err == nil {
 		err = c.perform(ctx, tool, args.value)
 	}
 	defer c.End(err)
@@ -198,7 +203,8 @@ func (c *call) describePage(ctx context.Context, view *page.View, failure error)
 
 func (c *call) syncDownloads(ctx context.Context) {
 	c.AskAboutDownloads(ctx, false)
-	_, changed := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
+	all, changed := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
+	c.downloaded.add(all)
 	for _, d := range changed {
 		c.reply.event("%s", c.downloadLine(d))
 	}

@@ -24,7 +24,10 @@ func (c *call) shownPath(path string) string {
 // save writes a file under the agent's name for it, or else under fallback in the output folder, and links it in the result.
 func (c *call) save(label, filename, fallback string, data []byte) (path string, err error) {
 	if filename != "" {
-		path, err = c.workspace.Write(filename, bytes.NewReader(data))
+		_, absent := c.workspace.Readable(filename)
+		if path, err = c.workspace.Write(filename, bytes.NewReader(data)); err == nil && absent == nil {
+			c.reply.event("There was a file at %s already, and it was replaced.", c.shownPath(path))
+		}
 	} else {
 		path, err = c.options.Output.Save(fallback, func(w io.Writer) error {
 			_, err := w.Write(data)

@@ -53,8 +53,16 @@ func handle[A any](run func(ctx context.Context, c *call, args A) error) handler
 
 type none struct{}
 
-// ChangesNothing reports whether the tool only reads.
-func (t *Tool) ChangesNothing() bool { return t.ReadOnly || t.access == reads }
+// ChangesNothing reports whether the tool only reads. One that saves under a name of the agent's choice does not,
+// since a file of the user's may have that name.
+func (t *Tool) ChangesNothing() bool { return (t.ReadOnly || t.access == reads) && !t.takesFilename() }
+
+func (t *Tool) takesFilename() (takes bool) {
+	if t.arguments != nil {
+		_, takes = t.arguments.FieldByName("Filename")
+	}
+	return takes
+}
 
 func (t *Tool) level() store.Level {
 	if t.access == reads {

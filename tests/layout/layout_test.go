@@ -20,7 +20,7 @@ var rows = [][]string{
 	{".", "internal/bundle"},
 	{"internal/safely"},
 	{"protocol"},
-	{"internal/mask"},
+	{"internal/mask", "internal/reach"},
 	{"store"},
 	{"relay/browser", "relay/files", "relay/command"},
 	{"relay/discovery", "relay/consent", "relay/page"},
