@@ -46,7 +46,9 @@ function describeFiles() {
       element(
         'small',
         {},
-        'Keys and credentials are left out. To narrow this, give the relay a --workspace, and no unrestricted file access.',
+        'Keys and credentials are left out. To narrow this, name a folder with ',
+        element('code', {}, '--workspace'),
+        ' and leave unrestricted file access off.',
       ),
     );
   } else if (narrow !== undefined)

@@ -50,14 +50,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	for variant, change := range map[string]func(string) string{
-		"plain":            strings.Clone,
-		"BOM":              encode(unicode.UTF8BOM),
-		"CRLF":             crlf,
-		"CR":               strings.NewReplacer("\n", "\r").Replace,
-		"UTF-16LE, CRLF":   func(s string) string { return encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))(crlf(s)) },
-		"UTF-16BE":         encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"blank lines":      func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", " \n\t\n") },
-		"untidy values":    strings.NewReplacer("800", "800.0", `"full"`, `" full "`, "{\n  \"sess", `{"timeouts": {"action": 7e3}, "sess`).Replace,
+		"plain":          strings.Clone,
+		"BOM":            encode(unicode.UTF8BOM),
+		"CRLF":           crlf,
+		"CR":             strings.NewReplacer("\n", "\r").Replace,
+		"UTF-16LE, CRLF": func(s string) string { return encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))(crlf(s)) },
+		"UTF-16BE":       encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"blank lines":    func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", " \n\t\n") },
+		"untidy values": strings.NewReplacer("800", "800.0", `"full"`, `" full "`,
+			"{\n  \"sess", `{"timeouts": {"action": 7e3}, "sess`).Replace,
 		"no final newline": strings.TrimSpace,
 		"letter case": strings.NewReplacer("sessionName", "SessionName", "viewport", "VIEWPORT", "width", "Width", "full", "Full",
 			"cookies", "Cookies", "Lax", "lax", "https://a.test", "HTTPS://A.test/").Replace,

@@ -79,8 +79,8 @@ func (w Workspace) confine(name, path string) error {
 	inside := contains(w.Output.Dir, path) || slices.ContainsFunc(w.Roots, func(root string) bool { return contains(root, path) })
 	switch {
 	case !w.Unrestricted && !inside:
-		return fmt.Errorf("%q is outside the workspace (%s); use a path inside it, or ask the user to move the file there "+
-			"or to start the relay with another --workspace", name, w.Roots[0])
+		return fmt.Errorf("%q is outside the workspace (%s); use a path inside it, "+
+			"or start the relay with another --workspace or with --allow-unrestricted-file-access", name, w.Roots[0])
 	case isSensitive(path), mayContain(os.Stat, w.Home, path) && !contains(filepath.Join(w.Home, "output"), path):
 		return sensitiveError(name)
 	}

@@ -99,7 +99,8 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 		return Result{Text: "### Error\n" + defuse(err.Error()), IsError: true}
 	}
 	c := &call{Call: queued, options: &r.Options, downloaded: &r.downloaded, workspace: files.Workspace{
-		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted, Downloaded: r.downloaded.has,
+		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted,
+		Downloaded: r.downloaded.has,
 	}}
 	if len(args.ignored) > 0 {
 		c.reply.event("Arguments that %s does not have were ignored: %.200s", tool.Name, strings.Join(args.ignored, ", "))

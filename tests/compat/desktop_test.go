@@ -66,7 +66,8 @@ func (d desktop) approvalPage() string {
 	if !written {
 		return ""
 	}
-	response := must(http.Get("http://127.0.0.1:" + port + "/json/list"))
+	response, err := http.Get("http://127.0.0.1:" + port + "/json/list")
+	check(err)
 	defer response.Body.Close()
 	var targets []struct{ URL, WebSocketDebuggerURL string }
 	check(json.NewDecoder(response.Body).Decode(&targets))

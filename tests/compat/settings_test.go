@@ -100,7 +100,7 @@ func describeSettings() (all []setting) {
 		case int:
 			s.Sample = 4321
 		}
-		if s.Choices = append(d.Choices, choices[d.Name]...); len(d.Choices) > 0 {
+		if s.Choices = slices.Concat(d.Choices, choices[d.Name]); len(d.Choices) > 0 {
 			s.Sample = missing(d.Choices, []string{d.Default.(string)})[0]
 		}
 		if sample, special := samples[d.Name]; special {

@@ -149,7 +149,7 @@ func (g *generator) signature(signature *types.Signature, receiver ...string) st
 		}
 		return spelled
 	}
-	parameters := append(receiver, list(signature.Params())...)
+	parameters := slices.Concat(receiver, list(signature.Params()))
 	if last := len(parameters) - 1; signature.Variadic() {
 		parameters[last] = "..." + strings.TrimPrefix(parameters[last], "[]")
 	}
