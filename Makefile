@@ -1,4 +1,4 @@
-.PHONY: build demo test lint docs bench soak dist
+.PHONY: build demo test lint docs apps bench soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/mcp-extension ./cmd/mcp-extension
@@ -20,6 +20,10 @@ lint: node_modules
 docs:
 	go test ./tests/reference -update
 
+# TASK chooses applications or tasks by name, as in TASK="gitea django/new-book".
+apps: build tests/apps/node_modules
+	node tests/apps/run.js $(TASK)
+
 bench: build node_modules
 	npm ci --prefix tests/bench --no-audit --no-fund
 	node tests/bench/bench.js
@@ -33,3 +37,8 @@ dist:
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch node_modules
+
+tests/apps/node_modules: tests/apps/package-lock.json
+	$(if $(shell command -v npm),,$(error make apps needs Node 20 or later, with npm. On Debian: apt install npm))
+	npm ci --prefix tests/apps --no-audit --no-fund
+	touch $@
