@@ -155,6 +155,9 @@ func sampleArguments(name string, schema map[string]any) any {
 
 // everyWayIn calls each tool and each command, except those that leave the page or wait for the user.
 func everyWayIn(a agent, skip string, check func(name string, r result)) {
+	for _, name := range []string{"upload.txt", "report.pdf", "sample"} { // With these there, only the gate can refuse.
+		writeFile(a.t, filepath.Join(a.workspace, name), `{"cookies": [{"name": "a", "value": "b", "domain": "localhost"}]}`)
+	}
 	skipped := func(name string) bool { return strings.Contains(" "+skip+" ", " "+name+" ") }
 	for _, tool := range tools.All() {
 		if name := strings.TrimPrefix(tool.Name, "browser_"); name != "tool" && !skipped(name) {
@@ -177,7 +180,6 @@ const watchful = `<title>Balance</title><body style="height:3000px"><h1>Balance 
 func TestNoToolReachesAnUnapprovedSite(t *testing.T) {
 	d := newDesktop(t, pages{"/watchful": watchful, "/out": redirectToOther("/watchful")})
 	a := d.onInbox("Allow once", allCaps)
-	writeFile(t, filepath.Join(d.workspace, "upload.txt"), "x")
 	a.open(d.url + "/out")
 	d.answer(a, "snapshot", nil, "Deny").refused()
 	harmless := " tabs get_config --help open windows focus hide downloads set-clipboard get-clipboard "

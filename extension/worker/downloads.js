@@ -3,7 +3,10 @@ import { emit } from './outbox.js';
 import { Refusal } from './protocol.js';
 import { leases } from './state.js';
 
-/** @typedef {{guid: string, url: string, session: string, tab: number, since: number, item?: number, ended?: boolean, file?: Blob}} Expected */
+/**
+ * @typedef {{guid: string, url: string, session: string, tab: number, since: number, item?: number, ended?: boolean, file?: Blob}}
+ * Expected
+ */
 
 const KEPT = 100;
 const CHUNK_BYTES = 2 << 20;

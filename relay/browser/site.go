@@ -1,75 +1,21 @@
 package browser
 
-import (
-	"fmt"
-	"net"
-	"regexp"
-	"strings"
-
-	whatwg "github.com/nlnwa/whatwg-url/url"
-)
+import "github.com/mcpextension/mcp-extension/internal/site"
 
 // FileSite stands for every file: URL.
-const FileSite = "file://"
+const FileSite = site.FileName
+
+// URL is the parts of a URL under the names that browsers give them.
+type URL = site.URL
 
 // SiteOf returns the origin that serves a URL, or "" for one that has none, such as about:blank.
-// It parses as browsers do, so the gate and the browser cannot disagree about a host.
-func SiteOf(address string) string {
-	address = strings.TrimPrefix(address, "blob:")
-	if strings.HasPrefix(address, "data:") { // It may be megabytes long.
-		return ""
-	}
-	u, err := whatwg.Parse(address)
-	if err != nil {
-		return ""
-	}
-	switch u.Scheme() {
-	case "http", "https":
-		return u.Protocol() + "//" + strings.ReplaceAll(u.Host(), "*", "%2A") // As the browser does, and so that no site passes for a pattern.
-	case "file":
-		return FileSite
-	default:
-		return ""
-	}
-}
-
-var (
-	bareHost = regexp.MustCompile(`^((?i:localhost)|[^\s/:?#@.]+(\.[^\s/:?#@.]+)+\.?|\[[0-9a-fA-F:]+\])(:\d+)?([/?#]|$)`)
-	hostPort = regexp.MustCompile(`^([\w-]+)(:\d+)([/?#]|$)`)
-)
+func SiteOf(address string) string { return site.Of(address).String() }
 
 // ParseAddress turns what an agent typed into the URL that the browser will load.
-// A bare host gets https, or http on loopback.
-func ParseAddress(text string) (string, error) {
-	text = strings.TrimSpace(text)
-	match := bareHost.FindStringSubmatch(text)
-	if match == nil {
-		match = hostPort.FindStringSubmatch(text)
-	}
-	if match != nil {
-		scheme := "https://"
-		if IsLoopback(match[1]) {
-			scheme = "http://"
-		}
-		text = scheme + text
-	}
-	u, err := whatwg.Parse(text)
-	if err != nil {
-		return "", fmt.Errorf("%.200q is not a URL; pass one such as https://example.com", text)
-	}
-	switch href := u.Href(false); u.Scheme() {
-	case "http", "https", "file", "data":
-		return href, nil
-	default:
-		if href == "about:blank" {
-			return href, nil
-		}
-		return "", fmt.Errorf("%s URLs are refused; pass an http or https URL", u.Protocol())
-	}
-}
+func ParseAddress(text string) (string, error) { return site.ParseAddress(text) }
+
+// ParseURL parses as `new URL(text, base)` does; base may be empty.
+func ParseURL(text, base string) (URL, error) { return site.ParseURL(text, base) }
 
 // IsLoopback reports whether a host name or address means this machine.
-func IsLoopback(host string) bool {
-	host = strings.ToLower(strings.Trim(host, "[]"))
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
-}
+func IsLoopback(host string) bool { return site.IsLoopback(host) }

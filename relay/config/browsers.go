@@ -77,7 +77,7 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 		return err
 	}
 	home := c.Home
-	venue := session.Venue{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
+	backend := session.Backend{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
 	c.Session.Anonymous = c.HTTP.Enabled && c.HTTP.Token == ""
 	if c.Session.Anonymous && c.HTTP.Shared {
 		c.Warnings = append(c.Warnings, "with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
@@ -99,9 +99,9 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 			}
 			endpoint.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(value))
 		}
-		venue = session.Venue{Endpoint: endpoint, AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
+		backend = session.Backend{Endpoint: endpoint, AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
 		c.Session.Foreground = !v.on("background")
 	}
-	c.Session.Source = func(context.Context, session.Identity) (session.Venue, error) { return venue, nil }
+	c.Session.Source = func(context.Context, session.Identity) (session.Backend, error) { return backend, nil }
 	return nil
 }

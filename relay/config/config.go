@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/install"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/relay/server"
 	"github.com/mcpextension/mcp-extension/relay/session"
 	"github.com/mcpextension/mcp-extension/relay/tools"
@@ -175,7 +175,7 @@ var sizePattern = regexp.MustCompile(`(?i)^\s*([1-9]\d{0,3})\s*[x,×]\s*([1-9]\d
 
 func (v *values) sessionOptions() (o session.Options, err error) {
 	o = session.Options{
-		Page: page.Options{
+		Page: engine.Options{
 			ActionTimeout: cmp.Or(v.duration("timeout-action"), time.Hour), NavigationTimeout: cmp.Or(v.duration("timeout-navigation"), time.Hour),
 			SettleTimeout: v.duration("timeout-settle"), TestIDAttribute: v.text("test-id-attribute"), BlockServiceWorkers: v.on("block-service-workers"),
 		},

@@ -76,7 +76,7 @@ func New(options Options) (_ *Launcher, err error) {
 }
 
 // Source implements session.Source.
-func (l *Launcher) Source(ctx context.Context, who session.Identity) (session.Venue, error) {
+func (l *Launcher) Source(ctx context.Context, who session.Identity) (session.Backend, error) {
 	name := isolatedPrefix + rand.Text()
 	if !l.options.Isolated {
 		name = fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.options.Executable+"\n"+cmp.Or(l.options.UserDataDir, who.Workspace))))
@@ -92,7 +92,7 @@ func (l *Launcher) Source(ctx context.Context, who session.Identity) (session.Ve
 		b = &owned{}
 		if err := l.start(ctx, b, filepath.Join(l.options.Home, "launch", name)); err != nil {
 			b.close()
-			return session.Venue{}, err
+			return session.Backend{}, err
 		}
 		l.browsers[name] = b
 	}
@@ -107,9 +107,9 @@ func (l *Launcher) Source(ctx context.Context, who session.Identity) (session.Ve
 	}
 	if _, err := b.store.AddGrant(store.Grant{Client: who.Client, Site: consent.AllSites, Level: store.Act}); err != nil {
 		go leave()
-		return session.Venue{}, err
+		return session.Backend{}, err
 	}
-	return session.Venue{
+	return session.Backend{
 		Hub: b.hub, Store: b.store, Fresh: fresh, Temporary: true, Leave: leave,
 		Diagnose: func() error { return errors.New("the launched browser has exited; the next call starts it again") },
 	}, nil

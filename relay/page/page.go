@@ -1,178 +1,146 @@
-// Package page is the page engine: it reads a tab and acts in it as a person would, over CDP.
-//
-// A Page follows a tab's events. Everything that reads or touches the tab is a method of View,
-// which pairs the Page with a Gate and asks that gate about each document before using it.
+// Package page is the page engine's first public face, kept for the programs that use it.
+// Each name is an alias of, or a thin wrapper around, the engine and the actions that the relay itself runs.
 package page
 
 import (
 	"context"
-	"sync"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
-
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/keys"
+	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
-// Options are the same for every page of a session.
-type Options struct {
-	ActionTimeout     time.Duration
-	NavigationTimeout time.Duration
-	// SettleTimeout is the longest timer or spell of DOM changes that an action waits for. Zero waits for none.
-	SettleTimeout       time.Duration
-	TestIDAttribute     string
-	InitScripts         []string
-	Viewport            Size
-	BlockServiceWorkers bool
+// These are the engine's own types.
+type (
+	About             = engine.About
+	Box               = engine.Box
+	Chord             = keys.Chord
+	ClickOptions      = action.ClickOptions
+	Cookie            = engine.Cookie
+	Element           = engine.Element
+	FillOptions       = action.FillOptions
+	Filled            = action.Filled
+	Focused           = engine.Focused
+	Frame             = engine.Frame
+	Match             = locator.Match
+	Message           = tabstate.Message
+	Options           = engine.Options
+	Paused            = engine.Paused
+	Point             = engine.Point
+	Refs              = engine.Refs
+	ScreenshotOptions = engine.ScreenshotOptions
+	Script            = engine.Script
+	Scrolled          = action.Scrolled
+	Selected          = action.Selected
+	Size              = engine.Size
+	Snapshot          = engine.Snapshot
+	SnapshotMode      = engine.SnapshotMode
+	SnapshotOptions   = engine.SnapshotOptions
+	State             = engine.State
+	Step              = locator.Step
+	Target            = locator.Target
+	Verdict           = engine.Verdict
+	WithheldError     = engine.WithheldError
+)
+
+// The modes of a snapshot.
+const (
+	Full = engine.Full
+	Diff = engine.Diff
+	Peek = engine.Peek
+)
+
+// These are the engine's own errors.
+var (
+	ErrClosed         = engine.ErrClosed
+	ErrDialog         = engine.ErrDialog
+	ErrNoResult       = engine.ErrNoResult
+	ErrOutcomeUnknown = engine.ErrOutcomeUnknown
+)
+
+// Literal writes text as a JavaScript string.
+func Literal(text string) string { return locator.Literal(text) }
+
+// ParseTarget reads a ref, a selector, or a locator such as getByRole('button', { name: 'Save' }).
+func ParseTarget(text, testIDAttribute string) (*Target, error) {
+	return locator.Parse(text, testIDAttribute)
 }
 
-// Size is in CSS pixels.
-type Size struct{ Width, Height int }
+// ParseSelector reads a ref, CSS, XPath, or Playwright's text=, nth= and >> forms.
+func ParseSelector(selector string) []Step { return locator.ParseSelector(selector) }
 
-// Point is in CSS pixels from the top left of a viewport.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
+// ParseChord reads keys joined by +.
+func ParseChord(text string) (Chord, error) { return keys.ParseChord(text) }
 
-// Gate decides which sites a call may use.
-type Gate interface {
-	// Shows reports whether a site's content may appear in a reply. It never asks the user.
-	Shows(site string) bool
-	// Allows reports whether the call may work on a site as things stand.
-	Allows(site string) bool
-	// AllowsCookie reports whether the call may read and change the cookies of a domain.
-	AllowsCookie(domain string, secure bool) bool
-	// Require asks the user about a site that Allows does not cover.
-	Require(ctx context.Context, site string) error
-}
+// NewRefs goes on with a numbering.
+func NewRefs(space string, next int) *Refs { return engine.NewRefs(space, next) }
 
-// Host is the session that a page belongs to. Its methods must not block.
-type Host interface {
-	// Refs numbers elements across all of the session's tabs.
-	Refs() *Refs
-	// Conceal keeps a password out of every later reply.
-	Conceal(secret string)
-	// Rules says how the session changes the network.
-	Rules() Rules
-	PageToolsChanged()
-}
+// Sleep waits for a time, or until ctx ends.
+func Sleep(ctx context.Context, d time.Duration) error { return engine.Sleep(ctx, d) }
 
 // Page is what is known about one tab.
-type Page struct {
-	tab     browser.Tab
-	options Options
-	host    Host
+type Page engine.Page
 
-	mu            sync.Mutex // guards the fields below, and every frame
-	watchers      map[*watcher]bool
-	attached      bool
-	attachments   int
-	closed        bool
-	crashed       bool // since it was last attached
-	private       bool // the logs that the browser holds date from when the user had the tab
-	steered       bool // the session has sent it somewhere, so a blank page in it is no opener's work
-	restored      bool // Back restored the page, whose frames have yet to be listed
-	main          *frame
-	frames        map[cdp.FrameID]*frame
-	targets       map[string]string // CDP sessions, each with its parent: "" for the tab, others for out-of-process frames
-	dialog        *Dialog
-	dialogs       int
-	chooser       *chooser
-	console       consoleLog
-	network       networkLog
-	downloads     []*Download
-	pageTools     pageTools
-	popups        int // windows that the page has tried to open
-	notes         []string
-	passwordNames map[string]bool // of the password fields that have been seen
-	viewport      Size
-	media         map[string]string
-	mouse         mouse
-	modifiers     int64
-	drag          *input.DragData
-	drawing       *time.Timer // ends the screencast of keepDrawing
-}
-
-// New starts following a tab. The debugger is attached on first use.
+// New follows a tab. The debugger is attached on first use.
 func New(tab browser.Tab, options Options, host Host) *Page {
-	p := &Page{
-		tab: tab, options: options, host: host, viewport: options.Viewport,
-		watchers: map[*watcher]bool{}, media: map[string]string{}, main: &frame{}, passwordNames: map[string]bool{},
-	}
-	tab.Listen(p.receive)
-	return p
+	return (*Page)(engine.New(cdp.NewTab(tab), options, engineHost{host}))
 }
 
-// View is a Page as one call may use it.
-type View struct {
-	*Page
-	gate Gate
-	// timeout is the action timeout, unless a script names its own.
-	timeout time.Duration
-}
+func (p *Page) live() *engine.Page { return (*engine.Page)(p) }
 
 // Through returns the view of p through a gate.
 func (p *Page) Through(gate Gate) *View {
-	return &View{Page: p, gate: gate, timeout: p.options.ActionTimeout}
+	return &View{Page: p, gate: gate, timeout: engine.NewReader(p.live(), nil).Timeout()}
 }
 
-// Within returns the same view with another limit on waiting for elements.
-func (v *View) Within(timeout time.Duration) *View {
-	return &View{Page: v.Page, gate: v.gate, timeout: timeout}
-}
+// Attach makes sure that the debugger is on the tab.
+func (p *Page) Attach(ctx context.Context) error { return p.live().Attach(ctx) }
 
-// unasking returns the same view with a gate that refuses instead of asking.
-func (v *View) unasking() *View { return &View{Page: v.Page, gate: silent{v.gate}, timeout: v.timeout} }
-
-type silent struct{ Gate }
-
-func (g silent) Require(_ context.Context, site string) error {
-	if !g.Allows(site) {
-		return &WithheldError{site}
-	}
-	return nil
-}
-
-// ErrClosed is what a call gets when its tab goes away.
-var ErrClosed = &protocol.Error{Code: protocol.CodeNotLeased, Message: "the tab was closed or taken back; see browser_tabs for the ones that are left"}
+// ApplyRules takes up a change in the host's rules.
+func (p *Page) ApplyRules(ctx context.Context) error { return p.live().ApplyRules(ctx) }
 
 // Closed ends every wait on the page.
-func (p *Page) Closed() { p.update(func() { p.closed = true; p.forgetDrawing() }) }
+func (p *Page) Closed() { p.live().MarkClosed() }
 
-// Leave takes the agent's traces out of the page, as far as that can be done without waiting for it.
-func (p *Page) Leave(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
-	defer cancel()
-	p.update(p.forgetDrawing)
-	for _, d := range p.documents() {
-		_ = d.call(ctx, "leave", nil)
-	}
-}
+// Leave takes the agent's traces out of the page.
+func (p *Page) Leave(ctx context.Context) { p.live().CleanUp(ctx) }
 
 // Site returns the site of the main frame as last reported.
-func (p *Page) Site() string {
-	return locked(p, func() string { return p.main.site })
-}
+func (p *Page) Site() string { return p.live().Site().String() }
+
+// Moves counts the main frame's navigations, for WaitForNavigation to start from.
+func (p *Page) Moves() int { return p.live().Moves() }
 
 // Popups counts the windows that the page has tried to open.
-func (p *Page) Popups() int { return locked(p, func() int { return p.popups }) }
+func (p *Page) Popups() int { return p.live().Popups() }
 
 // TakeNotes returns what the agent has yet to be told about the page.
-func (p *Page) TakeNotes() (notes []string) {
-	p.update(func() { notes, p.notes = p.notes, nil })
-	return notes
+func (p *Page) TakeNotes() []string { return p.live().TakeNotes() }
+
+// ClipboardUse says whether a chord may read or write the clipboard, given the modifiers that are held already.
+func (p *Page) ClipboardUse(chord Chord) (reads, writes bool) {
+	return keys.ClipboardUse(chord, p.live().HeldKeys())
 }
 
-func (p *Page) note(text string) { p.update(func() { p.notes = append(p.notes, text) }) }
-
-func locked[T any](p *Page, read func() T) T {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return read()
+// Download is a file that the tab has asked the browser to save.
+type Download struct {
+	protocol.Download
+	Site  string
+	Name  string
+	Ended bool
 }
 
-// Timeout is how long the view waits for an element.
-func (v *View) Timeout() time.Duration { return v.timeout }
+// Downloads returns the tab's latest downloads, oldest first.
+func (p *Page) Downloads() (downloads []Download) {
+	for _, d := range p.live().Downloads() {
+		ended := protocol.Download{GUID: d.ID, Path: d.Path, Size: d.Size, Error: d.Error}
+		downloads = append(downloads, Download{ended, d.Site.String(), d.Name, d.Ended})
+	}
+	return downloads
+}

@@ -7,18 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"regexp"
 	"runtime/metrics"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/dop251/goja"
 
-	"github.com/mcpextension/mcp-extension/relay/browser"
+	"github.com/mcpextension/mcp-extension/internal/bundle"
+	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/wire"
 )
 
 const (
@@ -27,14 +26,10 @@ const (
 	maxCallDepth = 2000
 )
 
-// The files are ES modules so that they can be type-checked; goja has none, so they are joined into one scope.
-//
 //go:embed playwright/*.js
 var library embed.FS
 
-var moduleSyntax = regexp.MustCompile(`(?m)^import [^;]*;|^export `)
-
-type engine struct {
+type interpreter struct {
 	vm     *goja.Runtime
 	timers chan int
 	// turnBegan is when the running piece of JavaScript began, or 0 between pieces.
@@ -46,7 +41,7 @@ type engine struct {
 
 // Child is the script's process. It ends when the script does, when in closes, or when a limit is passed.
 func Child(in io.Reader, out io.Writer) error {
-	e := &engine{vm: goja.New(), timers: make(chan int), out: out}
+	e := &interpreter{vm: goja.New(), timers: make(chan int), out: out}
 	e.vm.SetMaxCallStackSize(maxCallDepth)
 	go e.guard()
 	hooks, err := e.load()
@@ -73,15 +68,8 @@ func Child(in io.Reader, out io.Writer) error {
 	return nil
 }
 
-func (e *engine) load() (*goja.Object, error) {
-	var source strings.Builder
-	source.WriteString("(function (native) { 'use strict';")
-	names, _ := fs.Glob(library, "playwright/*.js")
-	for _, name := range names {
-		text, _ := library.ReadFile(name)
-		source.WriteString(moduleSyntax.ReplaceAllString(string(text), ""))
-	}
-	compiled, err := e.vm.RunScript("playwright", source.String()+"return { receive, fireTimer } })")
+func (e *interpreter) load() (*goja.Object, error) {
+	compiled, err := e.vm.RunScript("playwright", "(native => "+bundle.MustLink(library, "playwright/main.js")+")")
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +80,8 @@ func (e *engine) load() (*goja.Object, error) {
 			time.AfterFunc(time.Duration(ms*float64(time.Millisecond)), func() { e.timers <- id })
 		},
 		"parseURL": func(text, base string) (string, error) {
-			parts, err := browser.ParseURL(text, base)
-			return string(browser.Encode(parts)), err
+			parts, err := site.ParseURL(text, base)
+			return string(wire.Encode(parts)), err
 		},
 	}))
 	if err != nil {
@@ -102,7 +90,7 @@ func (e *engine) load() (*goja.Object, error) {
 	return hooks.ToObject(e.vm), nil
 }
 
-func (e *engine) turn(hook goja.Value, argument any) error {
+func (e *interpreter) turn(hook goja.Value, argument any) error {
 	e.turnBegan.Store(time.Now().UnixNano())
 	defer e.turnBegan.Store(0)
 	run, _ := goja.AssertFunction(hook)
@@ -113,19 +101,19 @@ func (e *engine) turn(hook goja.Value, argument any) error {
 	return err
 }
 
-func (e *engine) write(line string) {
+func (e *interpreter) write(line string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	_, _ = io.WriteString(e.out, line+"\n") // If the relay is gone, so is stdin, and that ends this process.
 }
 
-func (e *engine) fail(format string, args ...any) {
+func (e *interpreter) fail(format string, args ...any) {
 	line, _ := json.Marshal(message{Type: "done", Error: fmt.Sprintf(format, args...)})
 	e.write(string(line))
 }
 
 // guard ends the whole process, because goja cannot cap memory and cannot interrupt a regular expression.
-func (e *engine) guard() {
+func (e *interpreter) guard() {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(10 * time.Millisecond) {
 		metrics.Read(heap)

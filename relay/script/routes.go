@@ -3,9 +3,11 @@ package script
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"strings"
 	"time"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -19,12 +21,12 @@ func (r *runner) route(ctx context.Context) error {
 	}
 	r.intercepting = &session.Route{
 		Pattern: "**", Description: "a running script's", Matches: func(string) bool { return true },
-		Handle: func(request page.Paused) (page.Verdict, bool) { return r.askScript(ctx, request) },
+		Handle: func(request engine.Paused) (engine.Verdict, bool) { return r.askScript(ctx, request) },
 	}
 	return r.call.AddRoute(ctx, r.intercepting)
 }
 
-func (r *runner) askScript(ctx context.Context, request page.Paused) (page.Verdict, bool) {
+func (r *runner) askScript(ctx context.Context, request engine.Paused) (engine.Verdict, bool) {
 	answer := make(chan json.RawMessage, 1)
 	r.mu.Lock()
 	r.lastID++
@@ -37,7 +39,7 @@ func (r *runner) askScript(ctx context.Context, request page.Paused) (page.Verdi
 	r.send(message{Type: "request", ID: id, Value: value})
 
 	var verdict *struct {
-		page.Verdict
+		engine.Verdict
 		Text string
 	}
 	select {
@@ -47,7 +49,7 @@ func (r *runner) askScript(ctx context.Context, request page.Paused) (page.Verdi
 	case <-ctx.Done():
 	}
 	if verdict == nil {
-		return page.Verdict{}, false
+		return engine.Verdict{}, false
 	}
 	verdict.Body = []byte(verdict.Text)
 	if verdict.Text == "" {
@@ -76,4 +78,14 @@ func (r *runner) dropRoutes(ctx context.Context) (err error) {
 		_, err = r.call.RemoveRoutes(ctx, func(route *session.Route) bool { return route == r.intercepting })
 	}
 	return err
+}
+
+func withoutCredentials(headers map[string]string) map[string]string {
+	kept := maps.Clone(headers)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return isCredential(name) })
+	return kept
+}
+
+func isCredential(header string) bool {
+	return strings.HasSuffix(header, "cookie") || strings.HasSuffix(header, "authorization")
 }

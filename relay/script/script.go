@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
@@ -38,6 +40,8 @@ type message struct {
 	Name  string          `json:"name,omitzero"`
 	Value json.RawMessage `json:"value,omitzero"`
 	Error string          `json:"error,omitzero"`
+	// ErrorName is the name of the JavaScript error that stands for Error, where a script may want to tell it from others.
+	ErrorName string `json:"errorName,omitzero"`
 }
 
 // Outcome is what a script returned and logged.
@@ -145,11 +149,16 @@ func (r *runner) read(from io.Reader, steps chan<- message) message {
 func (r *runner) answer(ctx context.Context, request message) {
 	reply := message{Type: "answer", ID: request.ID}
 	result, err := r.perform(ctx, request)
-	if err == nil && result != nil {
+	if _, none := result.(action.None); err == nil && result != nil && !none {
 		reply.Value, err = json.Marshal(result)
 	}
 	if err != nil {
 		reply.Error = err.Error()
+	}
+	if errors.Is(err, engine.ErrTimedOut) {
+		reply.ErrorName = "TimeoutError"
+	} else if errors.Is(err, engine.ErrNoResult) {
+		reply.ErrorName = "NoResultError"
 	}
 	r.send(reply)
 }

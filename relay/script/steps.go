@@ -10,231 +10,252 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/session"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 // step is one request of a script. Its fields are Playwright's options, all in one.
 type step struct {
 	*runner
-	view   *page.View
-	target *page.Target
+	target *locator.Target
 
-	Locator                        string
-	Other                          string // a second locator
-	Text                           string
-	Timeout                        *float64
-	Flag                           bool
-	Number                         int
-	Arg                            json.RawMessage
-	Options                        []any
-	Paths                          []string
-	Path                           string
-	Type                           string
-	Clip                           *page.Box
-	Position                       *page.Point
-	X, Y                           float64
-	Width                          int
-	Height                         int
-	Button                         string
-	ClickCount                     int
-	Modifiers                      []string
-	Delay                          float64
-	Force                          bool
-	Trial                          bool
-	SourcePosition, TargetPosition *page.Point
-	Quality                        *int64
-	Scale                          string
-	Limit                          float64 // of a navigation, in milliseconds
-	Value                          *string
-	Cookies                        []page.Cookie
-	Media                          map[string]*string
+	Locator        string
+	Other          string // a second locator
+	Text           string
+	Timeout        *float64
+	Limit          float64 // of a navigation, in milliseconds
+	Flag           bool
+	Number         int
+	Arg            json.RawMessage
+	Options        []any
+	Paths          []string
+	Path           string
+	Type           string
+	Quality        *int64
+	Scale          string
+	Clip           *engine.Box
+	Position       *engine.Point
+	SourcePosition *engine.Point
+	TargetPosition *engine.Point
+	X, Y           float64
+	Width, Height  int
+	Button         string
+	ClickCount     int
+	Modifiers      []string
+	Delay          float64
+	Force          bool
+	Trial          bool
+	Value          *string
+	Cookies        []engine.Cookie
+	Media          map[string]*string
 }
 
-func (s step) delay() time.Duration {
-	return time.Duration(s.Delay * float64(time.Millisecond))
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
+func (s step) element() *locator.Target { return s.target }
+func (s step) point() engine.Point      { return engine.Point{X: s.X, Y: s.Y} }
+func (step) none() action.None          { return action.None{} }
+
+func (s step) pointing() action.Pointing {
+	return action.Pointing{Target: s.target, ClickOptions: action.ClickOptions{
+		Button: s.Button, Count: s.ClickCount, Modifiers: s.Modifiers, Delay: milliseconds(s.Delay),
+		Position: s.Position, Force: s.Force, Trial: s.Trial,
+	}}
 }
 
-func (s step) clickOptions() page.ClickOptions {
-	return page.ClickOptions{Button: s.Button, Count: s.ClickCount, Modifiers: s.Modifiers, Delay: s.delay(), Position: s.Position, Force: s.Force, Trial: s.Trial}
-}
-
-// perform takes each step through the gate afresh.
+// perform parses a step and runs it.
 func (r *runner) perform(ctx context.Context, request message) (result any, err error) {
 	s := step{runner: r}
 	if err := json.Unmarshal(request.Value, &s); err != nil {
 		return nil, fmt.Errorf("an argument has the wrong type: %w", err)
 	}
-	if s.ClickCount > 10 || s.Delay > 10_000 || request.Name == "mouseMove" && s.Number > 1000 {
+	run := steps[request.Name]
+	switch {
+	case run == nil:
+		return nil, fmt.Errorf("the step %q is not supported", request.Name)
+	case s.ClickCount > 10 || s.Delay > 10_000 || request.Name == "mouseMove" && s.Number > 1000:
 		return nil, errors.New("clickCount may be at most 10, delay 10000 and steps 1000")
+	case s.Locator != "" || slices.Contains(needLocator, request.Name):
+		if s.target, err = r.call.Target(s.Locator); err != nil {
+			return nil, err
+		}
 	}
 	if s.Limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(s.Limit*float64(time.Millisecond)),
-			fmt.Errorf("the navigation has not ended (waited %.0f ms)", s.Limit))
+		late := fmt.Errorf("the navigation %w after %.0f ms", engine.ErrTimedOut, s.Limit)
+		ctx, cancel = context.WithTimeoutCause(ctx, milliseconds(s.Limit), late)
 		defer cancel()
-	}
-	switch request.Name {
-	case "goto":
-		_, err = r.call.Navigate(ctx, s.Text)
-		return nil, err
-	case "traverse":
-		return nil, r.call.Traverse(ctx, s.Number)
-	case "poll":
-		return s.poll(ctx), nil
-	}
-	run := steps[request.Name]
-	if run == nil {
-		return nil, fmt.Errorf("the step %q is not supported", request.Name)
-	}
-	if s.view, err = r.call.Page(ctx, store.Act); err != nil {
-		return nil, err
-	}
-	if s.Timeout != nil {
-		s.view = s.view.Within(cmp.Or(time.Duration(*s.Timeout*float64(time.Millisecond)), totalLimit))
-	}
-	if s.Locator != "" {
-		if s.target, err = s.view.Target(s.Locator); err != nil {
-			return nil, err
-		}
-	} else if slices.Contains(needLocator, request.Name) {
-		return nil, fmt.Errorf("%s needs a locator", request.Name)
-	}
-	if err := r.call.UseButton(ctx, s.Button); err != nil {
-		return nil, err
 	}
 	return run(ctx, s)
 }
 
+// do runs an action with the step's timeout, in which 0 stands for none.
+func do[A, R any](ctx context.Context, s step, a *action.Action[A, R], args A) (R, error) {
+	if s.Timeout != nil {
+		a = a.Within(cmp.Or(milliseconds(*s.Timeout), totalLimit))
+	}
+	return session.Do(ctx, s.call, a, args)
+}
+
+type handler func(context.Context, step) (any, error)
+
+// running is a step that is one action, with arguments made from the step's fields.
+func running[A, R any](a *action.Action[A, R], args func(step) A) handler {
+	return func(ctx context.Context, s step) (any, error) { return do(ctx, s, a, args(s)) }
+}
+
+// ofSession is a step that works on the session, once the tab's site allows acting.
+func ofSession(name string, work func(context.Context, step) error) handler {
+	return func(ctx context.Context, s step) (any, error) {
+		spec := action.Spec{Name: name, Need: action.Acting, DuringDialog: true}
+		return do(ctx, s, action.OfSession(spec, func(ctx context.Context) error { return work(ctx, s) }), action.None{})
+	}
+}
+
 var needLocator = []string{"click", "hover", "check", "checked", "fill", "focus", "select", "drag", "upload", "scroll", "inspect", "count", "value"}
 
-var steps = map[string]func(context.Context, step) (any, error){
-	"reload": func(ctx context.Context, s step) (any, error) { return nil, s.view.Reload(ctx) },
-	"click": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.Click(ctx, s.target, s.clickOptions())
-	},
-	"hover": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.HoverWith(ctx, s.target, s.clickOptions())
-	},
-	"check": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.SetCheckedWith(ctx, s.target, s.Flag, s.clickOptions())
-	},
-	"checked": func(ctx context.Context, s step) (any, error) { return s.view.Checked(ctx, s.target) },
-	"focus":   func(ctx context.Context, s step) (any, error) { return nil, s.view.Focus(ctx, s.target) },
-	"scroll":  func(ctx context.Context, s step) (any, error) { return nil, s.view.ScrollTo(ctx, s.target) },
-	"inspect": func(ctx context.Context, s step) (any, error) { return s.view.Inspect(ctx, s.target) },
-	"value":   func(ctx context.Context, s step) (any, error) { return s.view.Value(ctx, s.target) },
-	"select":  func(ctx context.Context, s step) (any, error) { return s.view.Select(ctx, s.target, s.Options) },
-	"about":   func(ctx context.Context, s step) (any, error) { return s.view.About(ctx) },
-	"count": func(ctx context.Context, s step) (any, error) {
-		count, visible, err := s.view.Count(ctx, s.target)
-		return map[string]any{"count": count, "visible": visible}, err
-	},
-	"fill": func(ctx context.Context, s step) (any, error) {
-		text, _ := s.call.Secret(s.Text)
-		filled, err := s.view.Fill(ctx, s.target, text, page.FillOptions{Slowly: s.Flag, Delay: s.delay()})
-		if filled.Differs && !filled.Reformatted && !s.Flag { // The script's next step may well submit it.
-			err = errors.New("the field holds something other than the text; the reply's events say what")
+var steps = map[string]handler{
+	"poll":     poll,
+	"goto":     running(action.Navigate, func(s step) string { return s.Text }),
+	"traverse": running(action.Traverse, func(s step) int { return s.Number }),
+	"reload":   running(action.Reload, step.none),
+	"load": func(ctx context.Context, s step) (any, error) {
+		if s.Text == "networkidle" {
+			return do(ctx, s, action.WaitForNetworkIdle, action.None{})
 		}
-		return nil, err
+		return do(ctx, s, action.WaitForLoad, action.None{})
 	},
-	"drag": func(ctx context.Context, s step) (any, error) {
-		to, err := s.view.Target(s.Other)
-		if err != nil {
-			return nil, err
-		}
-		return nil, s.view.DragWith(ctx, s.target, to, page.DragOptions{From: s.SourcePosition, To: s.TargetPosition, Force: s.Force, Trial: s.Trial})
-	},
-	"upload": func(ctx context.Context, s step) (_ any, err error) {
-		for i := range s.Paths {
-			if s.Paths[i], err = s.workspace.Readable(s.Paths[i]); err != nil {
-				return nil, err
-			}
-		}
-		if s.Flag {
-			return nil, s.view.AnswerChooser(ctx, s.Paths)
-		}
-		return nil, s.view.Upload(ctx, s.target, s.Paths)
-	},
+
+	"click":   running(action.Click, step.pointing),
+	"hover":   running(action.Hover, step.pointing),
+	"check":   running(action.Check, func(s step) action.CheckArgs { return action.CheckArgs{Pointing: s.pointing(), Checked: s.Flag} }),
+	"focus":   running(action.Focus, step.element),
+	"scroll":  running(action.ScrollTo, step.element),
+	"select":  running(action.Select, func(s step) action.SelectArgs { return action.SelectArgs{Target: s.target, Options: s.Options} }),
+	"fill":    fill,
+	"drag":    drag,
+	"upload":  upload,
+	"checked": running(action.IsChecked, step.element),
+	"inspect": running(action.Inspect, step.element),
+	"value":   running(action.Value, step.element),
+	"count":   running(action.Count, step.element),
+
 	"evaluate": func(ctx context.Context, s step) (any, error) {
-		result, err := s.view.Evaluate(ctx, page.Script{Source: s.Text, Target: s.target, All: s.Flag, Arg: s.Arg, Quiet: true})
+		result, err := do(ctx, s, action.Evaluate, engine.Script{Source: s.Text, Target: s.target, All: s.Flag, Arg: s.Arg, Quiet: true})
 		if result == nil {
 			return nil, err
 		}
 		return result, err
 	},
 	"snapshot": func(ctx context.Context, s step) (any, error) {
-		snapshot, err := s.view.Snapshot(ctx, page.SnapshotOptions{Mode: page.Peek, Target: s.target})
+		snapshot, err := do(ctx, s, action.Snapshot, engine.SnapshotOptions{Mode: engine.Peek, Target: s.target})
 		return snapshot.Text, err
 	},
-	"screenshot": func(ctx context.Context, s step) (any, error) {
-		image, err := s.view.Screenshot(ctx, page.ScreenshotOptions{Format: cmp.Or(s.Type, "png"), Target: s.target, Region: s.Clip, FullPage: s.Flag, Quality: s.Quality, DevicePixels: s.Scale == "device"})
-		if err == nil && s.Path != "" {
-			_, err = s.workspace.Write(s.Path, bytes.NewReader(image))
-		}
-		return image, err
-	},
+	"screenshot": screenshot,
 
-	"key": func(ctx context.Context, s step) (any, error) {
-		chord, err := page.ParseChord(s.Text)
-		if err != nil {
-			return nil, err
-		}
-		if s.Type == "up" {
-			return nil, s.view.HoldKey(ctx, chord, false)
-		}
-		return nil, s.call.UseKeys(ctx, s.view, chord, func() error {
-			if s.Type == "down" {
-				return s.view.HoldKey(ctx, chord, true)
-			}
-			return s.view.PressFor(ctx, chord, s.delay())
-		})
-	},
-	"type":       func(ctx context.Context, s step) (any, error) { return nil, s.view.TypeKeys(ctx, s.Text, s.delay()) },
-	"insertText": func(ctx context.Context, s step) (any, error) { return nil, s.view.InsertText(ctx, s.Text) },
-	"mouseMove": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.MoveMouse(ctx, page.Point{X: s.X, Y: s.Y}, s.Number)
-	},
-	"mouseClick": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.ClickAt(ctx, page.Point{X: s.X, Y: s.Y}, s.clickOptions())
-	},
-	"mouseDown": func(ctx context.Context, s step) (any, error) { return nil, s.view.MouseDown(ctx, s.Button) },
-	"mouseUp":   func(ctx context.Context, s step) (any, error) { return nil, s.view.MouseUp(ctx, s.Button) },
-	"wheel": func(ctx context.Context, s step) (any, error) {
-		return nil, s.view.Wheel(ctx, page.Point{X: s.X, Y: s.Y})
-	},
+	"key": key,
+	"type": running(action.Type, func(s step) action.TypeArgs {
+		return action.TypeArgs{Text: action.Text{Value: s.Text}, Delay: milliseconds(s.Delay)}
+	}),
+	"insertText": running(action.Insert, func(s step) action.Text { return action.Text{Value: s.Text} }),
+	"mouseMove":  running(action.MoveMouse, func(s step) action.MoveArgs { return action.MoveArgs{To: s.point(), Steps: s.Number} }),
+	"mouseClick": running(action.ClickAt, func(s step) action.ClickAtArgs {
+		return action.ClickAtArgs{At: s.point(), ClickOptions: s.pointing().ClickOptions}
+	}),
+	"mouseDown": running(action.MouseDown, func(s step) string { return s.Button }),
+	"mouseUp":   running(action.MouseUp, func(s step) string { return s.Button }),
+	"wheel":     running(action.Wheel, step.point),
 
-	"load": func(ctx context.Context, s step) (any, error) {
-		if s.Text == "networkidle" {
-			return nil, s.view.WaitForNetworkIdle(ctx, s.view.Timeout())
-		}
-		return nil, s.view.WaitForLoad(ctx, s.view.Timeout())
-	},
-	"dialog": func(ctx context.Context, s step) (any, error) { return nil, s.view.HandleDialog(ctx, s.Flag, s.Value) },
-	"resize": func(ctx context.Context, s step) (any, error) {
-		return s.view.Resize(ctx, page.Size{Width: s.Width, Height: s.Height})
-	},
-	"media":   func(ctx context.Context, s step) (any, error) { return nil, s.view.EmulateMedia(ctx, s.Media) },
-	"offline": func(ctx context.Context, s step) (any, error) { return nil, s.call.SetOffline(ctx, s.Flag) },
-	"route":   func(ctx context.Context, s step) (any, error) { return nil, s.route(ctx) },
+	"dialog":  running(action.AnswerDialog, func(s step) action.DialogAnswer { return action.DialogAnswer{Accept: s.Flag, Text: s.Value} }),
+	"resize":  running(action.Resize, func(s step) engine.Size { return engine.Size{Width: s.Width, Height: s.Height} }),
+	"media":   running(action.EmulateMedia, func(s step) map[string]*string { return s.Media }),
+	"offline": ofSession("set offline", func(ctx context.Context, s step) error { return s.call.SetOffline(ctx, s.Flag) }),
+	"route":   ofSession("add route", func(ctx context.Context, s step) error { return s.route(ctx) }),
 	"glob": func(_ context.Context, s step) (any, error) {
 		pattern, err := session.CompileGlob(s.Text)
 		return fmt.Sprint(pattern), err
 	},
 	"body": func(ctx context.Context, s step) (any, error) {
-		request, err := s.view.Request(s.Number)
-		if err != nil {
-			return nil, err
-		}
-		body, err := s.view.ResponseBody(ctx, request)
+		body, err := do(ctx, s, action.ResponseBody, s.Number)
 		return string(body), err
 	},
-	"cookies":    func(ctx context.Context, s step) (any, error) { return s.view.Cookies(ctx) },
-	"addCookies": func(ctx context.Context, s step) (any, error) { return nil, s.view.SetCookies(ctx, s.Cookies) },
-	"clearCookies": func(ctx context.Context, s step) (any, error) {
-		return s.view.DeleteCookies(ctx, func(c page.Cookie) bool {
-			return slices.ContainsFunc(s.Cookies, func(o page.Cookie) bool { return o.Name == c.Name && o.Domain == c.Domain && o.Path == c.Path })
-		})
-	},
+	"cookies":    running(action.Cookies, step.none),
+	"addCookies": running(action.SetCookies, func(s step) []engine.Cookie { return s.Cookies }),
+	"clearCookies": running(action.DeleteCookies, func(s step) func(engine.Cookie) bool {
+		return func(c engine.Cookie) bool {
+			return slices.ContainsFunc(s.Cookies, func(o engine.Cookie) bool { return o.Name == c.Name && o.Domain == c.Domain && o.Path == c.Path })
+		}
+	}),
+}
+
+// poll returns what the script's events are made from, which is nothing once it has no page.
+func poll(ctx context.Context, s step) (any, error) {
+	seen, _ := session.Do(ctx, s.call, action.Observe, action.Since{Request: s.Number, Console: s.Flag})
+	for i := range seen.Requests {
+		r := &seen.Requests[i]
+		r.RequestHeaders, r.ResponseHeaders = withoutCredentials(r.RequestHeaders), withoutCredentials(r.ResponseHeaders)
+	}
+	return seen, nil
+}
+
+func fill(ctx context.Context, s step) (any, error) {
+	args := action.FillArgs{Target: s.target, FillOptions: action.FillOptions{Slowly: s.Flag, Delay: milliseconds(s.Delay)}}
+	value, named := s.call.Secret(s.Text)
+	if args.Value = value; named {
+		args.Secret = s.Text
+	}
+	filled, err := do(ctx, s, action.Fill, args)
+	if err == nil && filled.Differs && !filled.Reformatted { // The script's next step may well submit it.
+		err = errors.New("the field holds something other than the text; the reply's events say what")
+	}
+	return nil, err
+}
+
+func drag(ctx context.Context, s step) (_ any, err error) {
+	args := action.DragArgs{From: s.pointing()}
+	args.From.Position, args.To.Position = s.SourcePosition, s.TargetPosition
+	if args.To.Target, err = s.call.Target(s.Other); err != nil {
+		return nil, err
+	}
+	return do(ctx, s, action.Drag, args)
+}
+
+func upload(ctx context.Context, s step) (_ any, err error) {
+	for i := range s.Paths {
+		if s.Paths[i], err = s.workspace.Readable(s.Paths[i]); err != nil {
+			return nil, err
+		}
+	}
+	if s.Flag {
+		return do(ctx, s, action.AnswerChooser, s.Paths)
+	}
+	return do(ctx, s, action.Upload, action.UploadArgs{Target: s.target, Paths: s.Paths})
+}
+
+func screenshot(ctx context.Context, s step) (any, error) {
+	image, err := do(ctx, s, action.Screenshot, engine.ScreenshotOptions{
+		Format: cmp.Or(s.Type, "png"), Target: s.target, Region: s.Clip, FullPage: s.Flag, Quality: s.Quality, DevicePixels: s.Scale == "device",
+	})
+	if err == nil && s.Path != "" {
+		_, err = s.workspace.Write(s.Path, bytes.NewReader(image))
+	}
+	return image, err
+}
+
+func key(ctx context.Context, s step) (any, error) {
+	chord, err := action.ParseKeys(s.Text)
+	if err != nil {
+		return nil, err
+	}
+	chord.Hold = milliseconds(s.Delay)
+	switch s.Type {
+	case "down":
+		return do(ctx, s, action.KeyDown, chord)
+	case "up":
+		return do(ctx, s, action.KeyUp, chord)
+	default:
+		return do(ctx, s, action.Press, chord)
+	}
 }

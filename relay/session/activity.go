@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -46,28 +45,14 @@ func (r *recorder) flush() {
 	}
 }
 
+// record writes the call's line of the activity log, from its steps in the journal.
 func (c *Call) record(err error) {
-	entry := store.Activity{Time: time.Now(), Site: c.site, Tool: c.request.Tool, Outcome: outcome(err), Grant: c.used.ID}
-	var venue *Venue
-	c.s.update(func() { venue, entry.Client = c.s.venue, c.s.who.Client })
+	first, grant := append(c.Steps(), c.step).Place()
+	entry := store.Activity{Time: time.Now(), Site: first.String(), Tool: c.request.Tool, Outcome: string(outcome(err)), Grant: grant}
+	var backend *Backend
+	c.s.update(func() { backend, entry.Client = c.s.backend, c.s.who.Client })
 	slog.Debug("call", "tool", entry.Tool, "site", entry.Site, "outcome", entry.Outcome)
-	if venue != nil && venue.Store != nil {
-		c.s.recorder.log(venue.Store, entry)
-	}
-}
-
-// outcome never quotes the error, which may hold text from the page or the agent.
-func outcome(err error) string {
-	switch {
-	case err == nil:
-		return "ok"
-	case errors.Is(err, ErrDenied):
-		return "denied"
-	case errors.Is(err, ErrReadOnly):
-		return "read-only"
-	case errors.Is(err, ErrWaiting):
-		return "waiting"
-	default:
-		return "failed"
+	if backend != nil && backend.Store != nil {
+		c.s.recorder.log(backend.Store, entry)
 	}
 }

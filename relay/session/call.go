@@ -6,10 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/journal"
+	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/consent"
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 const maxQueued = 256
@@ -27,6 +29,7 @@ type Request struct {
 // Call is one tool call's way into the browser. It is for one goroutine.
 type Call struct {
 	s       *Session
+	number  int     // in the journal
 	request Request // never changed: later calls read it
 	after   []*Call
 	done    chan struct{}
@@ -41,10 +44,9 @@ type Call struct {
 	working     *Tab   // the one that it has begun to work in, and must not drift from
 	grants      consent.Grants
 	grantsAt    time.Time
-	destination string          // the site that the call is about to open
+	destination site.Site       // that the call is about to open
 	approved    map[string]bool // sites that the user approved during the call
-	used        store.Grant
-	site        string
+	step        journal.Entry   // what the gate has noted of the step that is under way
 	popups      int
 	knownTabs   int
 }
@@ -65,7 +67,8 @@ func (s *Session) Enqueue(request Request) (*Call, error) {
 			c.after = append(c.after, earlier)
 		}
 	}
-	s.queue = append(s.queue, c)
+	s.lastCall++
+	c.number, s.queue = s.lastCall, append(s.queue, c)
 	s.restartIdleTimer()
 	return c, nil
 }
@@ -81,7 +84,7 @@ func (c *Call) Start(ctx context.Context, who Identity) error {
 	}
 	c.after = nil
 	c.s.update(func() {
-		if c.s.venue == nil {
+		if c.s.backend == nil {
 			c.s.who = who
 		}
 	})
@@ -162,51 +165,53 @@ func (c *Call) takeTab(ctx context.Context) (*Tab, error) {
 	}
 }
 
-// Page returns the call's page, once the user has approved the site that it is on at the given level.
-// Together with Leaving and Glance it is the only way to a page.
-func (c *Call) Page(ctx context.Context, level store.Level) (*page.View, error) {
-	return c.reach(ctx, level, func(view *page.View) error { return view.Enter(ctx) })
-}
-
-// Leaving returns the call's page for going somewhere else, which needs no approval of the site that is left.
-// The caller clears the new site with Approach.
-func (c *Call) Leaving(ctx context.Context) (*page.View, error) {
-	return c.reach(ctx, store.Act, func(view *page.View) error {
-		if err := view.Attach(ctx); !errors.Is(err, protocol.CodeRestricted) {
-			return err
-		}
-		return nil
-	})
-}
-
-// reach gets the tab and prepares it. Nothing has been sent to the page yet, so a dropped connection can be retried.
-func (c *Call) reach(ctx context.Context, level store.Level, prepare func(*page.View) error) (*page.View, error) {
+// attach gets the call's tab and prepares its page. Nothing has been sent to that yet, so a dropped connection can be retried.
+func (c *Call) attach(ctx context.Context, prepare func(*engine.Page) error) (*engine.Page, error) {
 	for attempt := range 4 {
 		tab, err := c.takeTab(ctx)
-		if err != nil && !errors.Is(err, protocol.CodeDetached) {
+		if err != nil && !errors.Is(err, driver.Detached) {
 			return nil, err
 		}
 		if err == nil && c.working != nil && c.working != tab {
-			return nil, page.ErrClosed
+			return nil, engine.ErrClosed
 		}
 		if err == nil {
-			view := tab.page.Through(gate{c, level})
-			if err = prepare(view); errors.Is(err, protocol.CodeNotLeased) {
-				c.s.removeTab(tab.browser.ID(), "was closed or taken back")
-			} else if !errors.Is(err, protocol.CodeDetached) {
+			if err = prepare(tab.page); errors.Is(err, driver.TabGone) {
+				c.s.removeTab(tab.window.ID(), "was closed or taken back")
+			} else if !errors.Is(err, driver.Detached) {
 				c.working = tab
-				return view, err
+				return tab.page, err
 			}
 		}
-		if err := page.Sleep(ctx, time.Duration(attempt)*100*time.Millisecond); err != nil {
+		if err := engine.Sleep(ctx, time.Duration(attempt)*100*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
 	return nil, errors.New("the browser keeps dropping the connection to the tab; try again, or open another with browser_tabs")
 }
 
-// Glance returns the page to describe at the end of a call, or nil if there is none. It never connects or opens a tab.
-func (c *Call) Glance(ctx context.Context) *page.View {
+// approvedPage returns the call's page, once the user has approved the site that it is on at a level.
+func (c *Call) approvedPage(ctx context.Context, level engine.Level) (*engine.Page, error) {
+	return c.attach(ctx, func(p *engine.Page) error {
+		if level == engine.Act {
+			return engine.NewActor(p, gate{c}).Enter(ctx)
+		}
+		return engine.NewReader(p, gate{c}).Enter(ctx)
+	})
+}
+
+// pageForNavigation returns the call's page for going somewhere else, which needs no approval of the site that is left.
+func (c *Call) pageForNavigation(ctx context.Context) (*engine.Page, error) {
+	return c.attach(ctx, func(p *engine.Page) error {
+		if err := p.Attach(ctx); !errors.Is(err, driver.Restricted) {
+			return err
+		}
+		return nil
+	})
+}
+
+// currentPage returns the page to describe, or nil if there is none. It never connects or opens a tab.
+func (c *Call) currentPage(ctx context.Context) *engine.Page {
 	if c.tab == nil {
 		return nil
 	}
@@ -218,7 +223,7 @@ func (c *Call) Glance(ctx context.Context) *page.View {
 			return nil
 		}
 	}
-	return c.tab.page.Through(gate{c, store.Read})
+	return c.tab.page
 }
 
 // awaitPopup gives a window that the page has just opened a moment to join.
@@ -259,4 +264,9 @@ func (c *Call) Secret(text string) (value string, named bool) {
 	}
 	c.s.noteMissingSecret(text)
 	return text, false
+}
+
+// Target parses a ref, a selector or a locator, with the session's test id attribute.
+func (c *Call) Target(text string) (*locator.Target, error) {
+	return locator.Parse(text, c.s.options.Page.TestIDAttribute)
 }

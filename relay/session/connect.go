@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -30,7 +32,7 @@ var errStopped = errors.New("the user stopped this session and took its tabs bac
 // connection is an admitted session in one browser.
 type connection struct {
 	s       *Session
-	browser browser.Browser
+	browser driver.Browser
 	bridge  *bridge.Session // nil with an endpoint
 }
 
@@ -44,7 +46,7 @@ func (c *connection) profile() protocol.Profile {
 }
 
 func (c *connection) TabAdded(tab browser.Tab, info protocol.Tab) {
-	c.s.tabJoined(c, tab, info)
+	c.s.tabJoined(c, cdp.NewTab(tab), info)
 }
 
 func (c *connection) TabRemoved(id int) {
@@ -57,7 +59,7 @@ func (c *connection) Stopped() {
 	if c.active() {
 		c.s.update(func() { c.s.stopped, c.s.once, c.s.shared = true, nil, nil })
 		for _, tab := range c.s.allTabs() {
-			tab.page.Closed()
+			tab.page.MarkClosed()
 		}
 	}
 }
@@ -78,17 +80,17 @@ func (c *Call) connect(ctx context.Context) error {
 		return err
 	}
 	c.grantsAt = time.Time{}
-	venue, err := s.enterVenue(ctx)
+	backend, err := s.enterBackend(ctx)
 	if err != nil {
 		return err
 	}
-	if venue.Endpoint != nil {
-		err = s.joinEndpoint(ctx, venue)
+	if backend.Endpoint != nil {
+		err = s.joinEndpoint(ctx, backend)
 	} else {
-		err = c.joinHub(ctx, venue)
+		err = c.joinHub(ctx, backend)
 	}
-	if err == nil && venue.Fresh && s.options.StorageState != nil {
-		venue.Fresh = false
+	if err == nil && backend.Fresh && s.options.StorageState != nil {
+		backend.Fresh = false
 		_, err = c.RestoreStorage(ctx, *s.options.StorageState)
 	}
 	return err
@@ -105,8 +107,8 @@ func (s *Session) revive(ctx context.Context) (bool, error) {
 	case locked(s, func() bool { return s.stopped }):
 		s.disconnect()
 		return false, errStopped
-	case errors.Is(err, browser.ErrDisconnected) && !s.venue.Temporary:
-		return false, fmt.Errorf("the browser has gone away: %s. To use another profile, call browser_close first", s.venue.Diagnose().Error())
+	case errors.Is(err, browser.ErrDisconnected) && !s.backend.Temporary:
+		return false, fmt.Errorf("the browser has gone away: %s. To use another profile, call browser_close first", s.backend.Diagnose().Error())
 	case err != nil && ctx.Err() == nil:
 		s.disconnect()
 		s.note("The session's tabs, refs and one-time approvals were reset: " + err.Error() + ".")
@@ -115,42 +117,42 @@ func (s *Session) revive(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-func (s *Session) enterVenue(ctx context.Context) (*Venue, error) {
-	if s.venue != nil {
-		return s.venue, nil
+func (s *Session) enterBackend(ctx context.Context) (*Backend, error) {
+	if s.backend != nil {
+		return s.backend, nil
 	}
-	venue, err := s.options.Source(ctx, s.identity())
+	backend, err := s.options.Source(ctx, s.identity())
 	if err != nil {
 		return nil, err
 	}
 	unhold := func() {}
-	if venue.Hub != nil {
-		if unhold, err = venue.Hub.Hold(); err != nil {
-			if venue.Leave != nil {
-				venue.Leave()
+	if backend.Hub != nil {
+		if unhold, err = backend.Hub.Hold(); err != nil {
+			if backend.Leave != nil {
+				backend.Leave()
 			}
 			return nil, err
 		}
 	}
-	s.update(func() { s.venue, s.unhold = &venue, unhold })
-	return &venue, nil
+	s.update(func() { s.backend, s.unhold = &backend, unhold })
+	return &backend, nil
 }
 
-func (s *Session) joinEndpoint(ctx context.Context, venue *Venue) error {
+func (s *Session) joinEndpoint(ctx context.Context, backend *Backend) error {
 	conn := &connection{s: s}
-	b, err := direct.Connect(ctx, *venue.Endpoint, conn)
+	b, err := direct.Connect(ctx, *backend.Endpoint, conn)
 	if err != nil {
 		return err
 	}
-	conn.browser = b
+	conn.browser = cdp.Browser{Browser: b}
 	place := s.lastPlace()
 	s.update(func() { s.conn, s.once = conn, []store.Grant{{Site: consent.AllSites, Level: store.Act}} })
-	if !venue.AdoptExisting && place.Run == "" {
+	if !backend.AdoptExisting && place.Run == "" {
 		return nil
 	}
-	tabs, err := b.Existing(ctx, func(id int) bool { return venue.AdoptExisting || id == place.Tab })
+	tabs, err := b.Existing(ctx, func(id int) bool { return backend.AdoptExisting || id == place.Tab })
 	for _, tab := range tabs {
-		s.addTab(conn, tab, protocol.Tab{Lent: true}, tab.ID() == place.Tab)
+		s.addTab(conn, cdp.NewTab(tab), protocol.Tab{Lent: true}, tab.ID() == place.Tab)
 	}
 	return err
 }
@@ -162,25 +164,28 @@ func (s *Session) identity() Identity { return locked(s, func() Identity { retur
 // rememberPlace stores the current tab when it changes, and the numbering of refs before it runs out.
 func (s *Session) rememberPlace(final bool) {
 	var place store.Place
-	var venue *Venue
+	var backend *Backend
 	var who Identity
 	s.update(func() {
 		if s.conn == nil || s.current == nil {
 			return
 		}
 		profile, next := s.conn.profile(), s.refs.Next()
-		place = store.Place{Profile: profile.ID, Run: cmp.Or(profile.Run, "endpoint"), Tab: s.current.browser.ID(), RefSpace: s.refs.Space, NextRef: s.place.NextRef}
+		place = store.Place{
+			Profile: profile.ID, Run: cmp.Or(profile.Run, "endpoint"), Tab: s.current.window.ID(),
+			RefSpace: s.refs.Space, NextRef: s.place.NextRef,
+		}
 		if final {
 			place.NextRef = next
 		} else if next > place.NextRef || place.RefSpace != s.place.RefSpace {
 			place.NextRef = next + refsAhead
 		}
 		if place != s.place {
-			s.place, venue, who = place, s.venue, s.who
+			s.place, backend, who = place, s.backend, s.who
 		}
 	})
-	if venue != nil && venue.Store != nil && !s.options.Anonymous {
-		_ = venue.Store.Remember(who.Client, who.Workspace, place) // Without it, a later session gets a new tab.
+	if backend != nil && backend.Store != nil && !s.options.Anonymous {
+		_ = backend.Store.Remember(who.Client, who.Workspace, place) // Without it, a later session gets a new tab.
 	}
 }
 
@@ -190,25 +195,25 @@ func (s *Session) disconnect() {
 	s.finishCopies()
 	s.rememberPlace(true)
 	var conn *connection
-	var venue *Venue
+	var backend *Backend
 	var tabs []*Tab
 	s.update(func() {
-		conn, venue, tabs = s.conn, s.venue, s.tabs
-		s.conn, s.venue, s.tabs, s.current, s.stopped = nil, nil, nil, nil, false
-		s.once, s.shared, s.readOnly, s.clipboard = nil, nil, false, nil
+		conn, backend, tabs = s.conn, s.backend, s.tabs
+		s.conn, s.backend, s.tabs, s.current, s.stopped = nil, nil, nil, nil, false
+		s.once, s.shared, s.readOnly, s.clipboard = nil, nil, false, ""
 	})
 	for _, tab := range tabs {
-		tab.page.Leave(context.Background())
-		tab.page.Closed()
+		tab.page.CleanUp(context.Background())
+		tab.page.MarkClosed()
 	}
 	host{s}.PageToolsChanged()
 	if conn != nil {
 		conn.browser.Leave()
 	}
-	if venue != nil {
+	if backend != nil {
 		s.unhold()
-		if s.recorder.flush(); venue.Leave != nil {
-			venue.Leave()
+		if s.recorder.flush(); backend.Leave != nil {
+			backend.Leave()
 		}
 	}
 }
@@ -220,9 +225,9 @@ func (c *Call) Disconnect(ctx context.Context, closeOwn bool) {
 	defer func() { <-s.connecting }()
 	c.record(nil)
 	for _, tab := range s.allTabs() {
-		if closeOwn && !tab.Lent && !s.venue.Temporary && !c.readsOnly(tab) {
-			_ = tab.browser.Close(ctx) // One that will not close is handed back with the rest.
-			s.removeTab(tab.browser.ID(), "")
+		if closeOwn && !tab.Lent && !s.backend.Temporary && !c.readsOnly(tab) {
+			_ = tab.window.Close(ctx) // One that will not close is handed back with the rest.
+			s.removeTab(tab.window.ID(), "")
 		}
 	}
 	c.yieldTab()

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/safely"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
 )
 
 // copyPatience is how long after its start a copy may hold up other tabs: enough for a small file to be in their next reply.
@@ -28,8 +29,8 @@ type downloadCopy struct {
 	result Download // set before done is closed
 }
 
-func (s *Session) startCopy(tab *Tab, d page.Download, entry Download, output files.Output, collect bool) *downloadCopy {
-	job := &downloadCopy{guid: d.GUID, tab: tab, began: time.Now(), done: make(chan struct{}), result: entry}
+func (s *Session) startCopy(tab *Tab, d tabstate.Download, entry Download, output files.Output, collect bool) *downloadCopy {
+	job := &downloadCopy{guid: d.ID, tab: tab, began: time.Now(), done: make(chan struct{}), result: entry}
 	go func() {
 		defer close(job.done)
 		err := safely.Call(func() (err error) {
@@ -72,9 +73,9 @@ func (s *Session) finishCopies() {
 }
 
 // keep returns a path at which the agent can find a finished download.
-func (s *Session) keep(ctx context.Context, d page.Download, output files.Output, collect bool) (string, error) {
-	conn, venue := locked(s, func() *connection { return s.conn }), locked(s, func() *Venue { return s.venue })
-	if conn == nil || venue == nil {
+func (s *Session) keep(ctx context.Context, d tabstate.Download, output files.Output, collect bool) (string, error) {
+	conn, backend := locked(s, func() *connection { return s.conn }), locked(s, func() *Backend { return s.backend })
+	if conn == nil || backend == nil {
 		return "", errors.New("the session is disconnected")
 	}
 	name := d.Name
@@ -83,9 +84,13 @@ func (s *Session) keep(ctx context.Context, d page.Download, output files.Output
 	}
 	// A paired browser's path means nothing here, even if a file of that name happens to exist.
 	if info, err := os.Stat(d.Path); err != nil || info.Size() != d.Size || conn.bridge != nil && conn.bridge.Link().Paired() {
-		return output.Save(name, func(w io.Writer) error { return conn.browser.CopyDownload(ctx, w, d.GUID) })
+		copier, err := driver.As[driver.DownloadCopier](conn.browser, "hand over a download from another machine")
+		if err != nil {
+			return "", err
+		}
+		return output.Save(name, func(w io.Writer) error { return copier.CopyDownload(ctx, w, d.ID) })
 	}
-	if !collect && !venue.Temporary {
+	if !collect && !backend.Temporary {
 		return d.Path, nil
 	}
 	saved, err := output.Save(name, func(w io.Writer) error {

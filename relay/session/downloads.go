@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 const maxDownloads = 500
@@ -30,33 +30,33 @@ func (d Download) Ended() bool { return d.SavePath != "" || d.Failure != "" }
 // AskAboutDownloads asks the user about each download from a site with no grant. One that they left
 // unanswered is asked about again only if again is set, so that it does not hold up every later call.
 func (c *Call) AskAboutDownloads(ctx context.Context, again bool) {
-	reading, waiting := gate{c, store.Read}, false
+	waiting := false
 	for _, d := range c.s.pageDownloads() {
-		if refusal := c.s.refusalOf(d); reading.Shows(d.Site) || refusal != nil && (!again || !errors.Is(refusal, ErrWaiting)) {
+		if refusal := c.s.refusalOf(d); c.shows(d.Site) || refusal != nil && (!again || !errors.Is(refusal, ErrWaiting)) {
 			continue
 		}
 		var err error
 		if !waiting {
-			err = reading.Require(ctx, d.Site)
+			err = gate{c}.Require(ctx, d.Site, engine.Read)
 		}
 		if waiting = waiting || errors.Is(err, ErrWaiting) || ctx.Err() != nil; waiting {
 			err = ErrWaiting
-			c.s.note("A download from " + d.Site + " is waiting for the user's approval; once they give it, the next reply has its path.")
+			c.s.note("A download from " + d.Site.String() + " is waiting for the user's approval; once they give it, the next reply has its path.")
 		}
 		c.s.update(func() {
 			if len(c.s.refusals) > maxTabs*maxDownloads {
 				clear(c.s.refusals)
 			}
-			c.s.refusals[d.GUID] = err
+			c.s.refusals[d.ID] = err
 		})
 	}
 }
 
-func (s *Session) refusalOf(d page.Download) error {
-	return locked(s, func() error { return s.refusals[d.GUID] })
+func (s *Session) refusalOf(d tabstate.Download) error {
+	return locked(s, func() error { return s.refusals[d.ID] })
 }
 
-func (s *Session) pageDownloads() (downloads []page.Download) {
+func (s *Session) pageDownloads() (downloads []tabstate.Download) {
 	for _, tab := range s.allTabs() {
 		downloads = append(downloads, tab.page.Downloads()...)
 	}
@@ -97,8 +97,8 @@ func (c *Call) noticeDownloads(output files.Output, collect bool) (news []string
 	defer s.collecting.Unlock()
 	for _, tab := range s.allTabs() {
 		for _, d := range tab.page.Downloads() {
-			index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.GUID })
-			copying := slices.ContainsFunc(s.copies, func(job *downloadCopy) bool { return job.guid == d.GUID })
+			index := slices.IndexFunc(s.downloads, func(known *Download) bool { return known.guid == d.ID })
+			copying := slices.ContainsFunc(s.copies, func(job *downloadCopy) bool { return job.guid == d.ID })
 			if copying || index >= 0 && (s.downloads[index].Ended() || !d.Ended) {
 				continue
 			}
@@ -110,7 +110,7 @@ func (c *Call) noticeDownloads(output files.Output, collect bool) (news []string
 				s.copies = append(s.copies, s.startCopy(tab, d, entry, output, collect))
 			}
 			if s.enterDownload(entry); index < 0 || entry.Ended() {
-				news = append(news, d.GUID)
+				news = append(news, d.ID)
 			}
 		}
 	}
@@ -140,10 +140,11 @@ func (c *Call) TakeDownload() (Download, bool) {
 }
 
 // receive returns what the agent may know of a download, which is nothing while the user has not answered.
-func (c *Call) receive(d page.Download) (_ Download, known bool) {
-	if !c.Allows(d.Site, store.Read) {
+func (c *Call) receive(d tabstate.Download) (_ Download, known bool) {
+	if !c.shows(d.Site) {
 		refusal := c.s.refusalOf(d)
-		return Download{guid: d.GUID, Name: "a file from " + d.Site, Failure: fmt.Sprint(refusal)}, refusal != nil && !errors.Is(refusal, ErrWaiting)
+		withheld := Download{guid: d.ID, Name: "a file from " + d.Site.String(), Failure: fmt.Sprint(refusal)}
+		return withheld, refusal != nil && !errors.Is(refusal, ErrWaiting)
 	}
-	return Download{guid: d.GUID, Name: d.Name, Size: d.Size, Failure: d.Error}, true
+	return Download{guid: d.ID, Name: d.Name, Size: d.Size, Failure: d.Error}, true
 }

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/mcpextension/mcp-extension/relay/browser"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/consent"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
@@ -23,11 +22,11 @@ var ErrReadOnly = errors.New("the user approved this site as read-only, so it ca
 
 // storedGrants reads the store. If that fails there are none, so the user is asked.
 func (s *Session) storedGrants() []store.Grant {
-	venue := locked(s, func() *Venue { return s.venue })
-	if venue == nil || venue.Store == nil || s.options.Anonymous {
+	backend := locked(s, func() *Backend { return s.backend })
+	if backend == nil || backend.Store == nil || s.options.Anonymous {
 		return nil
 	}
-	grants, err := venue.Store.Grants()
+	grants, err := backend.Store.Grants()
 	if err != nil {
 		s.note("Stored grants are not in use: " + err.Error() + ".")
 	}
@@ -52,73 +51,95 @@ func (c *Call) currentGrants() consent.Grants {
 	return c.grants
 }
 
-// gate implements page.Gate for one call at one level.
-type gate struct {
-	call  *Call
-	level store.Level
-}
+// gate implements engine.Gate for one call.
+type gate struct{ call *Call }
 
-func (g gate) Shows(site string) bool { return gate{g.call, store.Read}.Allows(site) }
+var storedLevels = map[engine.Level]store.Level{engine.Read: store.Read, engine.Act: store.Act}
 
-func (g gate) Allows(site string) bool {
+func (g gate) Allows(where site.Site, level engine.Level) bool {
 	s := g.call.s
-	if site == "" {
-		return g.level == store.Read || !locked(s, func() bool { return s.readOnly }) && !g.call.currentGrants().OnlyRead()
+	if where == site.Blank {
+		return level == engine.Read || !locked(s, func() bool { return s.readOnly }) && !g.call.currentGrants().OnlyRead()
 	}
-	return s.forbids(site) == nil && g.call.currentGrants().Allows(site, g.level)
+	return s.forbids(where) == nil && g.call.currentGrants().Allows(where.String(), storedLevels[level])
 }
+
+func (c *Call) shows(where site.Site) bool  { return gate{c}.Allows(where, engine.Read) }
+func (c *Call) mayAct(where site.Site) bool { return gate{c}.Allows(where, engine.Act) }
 
 func (g gate) AllowsCookie(domain string, secure bool) bool {
 	return g.call.currentGrants().AllowsCookie(domain, secure)
 }
 
-func (g gate) Require(ctx context.Context, site string) error {
+func (g gate) Clipboard() engine.Clipboard { return clipboard(g) }
+
+func (g gate) Require(ctx context.Context, where site.Site, level engine.Level) error {
 	c := g.call
-	if c.site == "" {
-		c.site = site
+	if !c.step.Site.Owned() {
+		c.step.Site = where
 	}
-	if err := c.s.forbids(site); err != nil {
+	if err := c.s.forbids(where); err != nil {
 		return err
 	}
-	if !g.Shows(site) {
-		if err := c.askForSite(ctx, site); err != nil {
+	if !c.shows(where) {
+		if err := c.askForSite(ctx, where.String()); err != nil {
 			return err
 		}
 	}
-	if !g.Allows(site) {
+	if !g.Allows(where, level) {
 		return ErrReadOnly
 	}
-	c.noteUse(site)
+	c.noteUse(where)
 	return nil
 }
 
-func (c *Call) noteUse(site string) {
+// ApproveDestination lets a tab under Read only go to a site just once: from a blank page, or straight after the prompt that named it.
+func (g gate) ApproveDestination(ctx context.Context, to site.Site) error {
+	c := g.call
+	fromBlank := c.tab == nil || c.tab.page.Site() == site.Blank
+	if err := c.RefuseReadOnly(); err != nil && !fromBlank && (to == site.Blank || !c.approved[to.String()]) {
+		return err
+	}
+	c.step.Site = to
+	if err := g.Require(ctx, to, engine.Read); err != nil {
+		return err
+	}
+	if !fromBlank && !c.approved[to.String()] && !c.mayAct(to) {
+		return ErrReadOnly
+	}
+	return nil
+}
+
+func (c *Call) noteUse(where site.Site) {
 	const maxVisited = 200
-	if c.used.ID == "" {
-		c.used, _ = c.currentGrants().For(site)
+	if c.step.Grant == "" {
+		used, _ := c.currentGrants().For(where.String())
+		c.step.Grant = used.ID
 	}
 	c.s.update(func() {
-		if site != "" && len(c.s.visited) < maxVisited && !slices.Contains(c.s.visited, site) {
-			c.s.visited = append(c.s.visited, site)
+		if where.OnWeb() && len(c.s.visited) < maxVisited && !slices.Contains(c.s.visited, where) {
+			c.s.visited = append(c.s.visited, where)
 		}
 	})
 }
 
-// forbids says why the relay's flags rule a site out, whatever the user would answer.
-func (s *Session) forbids(site string) error {
+// forbids says why a site is ruled out, whatever the user would answer.
+func (s *Session) forbids(where site.Site) error {
 	switch {
-	case site == browser.FileSite && !s.options.AllowFiles:
+	case !where.Known():
+		return engine.ErrNoSite
+	case where == site.File && !s.options.AllowFiles:
 		return errors.New("file: URLs are refused; start the relay with --allow-unrestricted-file-access to open them")
-	case !s.options.Limits.Permit(site):
-		return fmt.Errorf("%s is blocked by --allowed-origins or --blocked-origins; only the user can change those", site)
+	case !s.options.Limits.Permit(where.String()):
+		return fmt.Errorf("%s is blocked by --allowed-origins or --blocked-origins; only the user can change those", where)
 	default:
 		return nil
 	}
 }
 
 func (c *Call) readsOnly(tab *Tab) bool {
-	site := tab.page.Site()
-	return gate{c, store.Read}.Allows(site) && !gate{c, store.Act}.Allows(site)
+	where := tab.page.Site()
+	return c.shows(where) && !c.mayAct(where)
 }
 
 // RefuseReadOnly fails if the call's tab is one that the user allowed only to be read.
@@ -128,61 +149,3 @@ func (c *Call) RefuseReadOnly() error {
 	}
 	return nil
 }
-
-// Approach clears a site that the call's tab is about to be sent to. Read only allows going there
-// just once: from a blank tab, or straight after the prompt that named it.
-func (c *Call) Approach(ctx context.Context, site string) error {
-	fromBlank := c.tab == nil || c.tab.page.Site() == ""
-	if err := c.RefuseReadOnly(); err != nil && !fromBlank && (site == "" || !c.approved[site]) {
-		return err
-	}
-	c.site = site
-	if err := (gate{c, store.Read}).Require(ctx, site); err != nil {
-		return err
-	}
-	if !fromBlank && !c.approved[site] && !(gate{c, store.Act}).Allows(site) {
-		return ErrReadOnly
-	}
-	return nil
-}
-
-// Navigate sends the call's tab to an address. Nothing reaches the site before the user has approved it.
-func (c *Call) Navigate(ctx context.Context, address string) (url string, err error) {
-	url, view, err := c.setOut(ctx, address)
-	if err != nil {
-		return "", err
-	}
-	return url, view.Navigate(ctx, url)
-}
-
-func (c *Call) setOut(ctx context.Context, address string) (url string, view *page.View, err error) {
-	if url, err = browser.ParseAddress(address); err != nil {
-		return "", nil, err
-	}
-	c.destination = browser.SiteOf(url)
-	if err := c.s.forbids(c.destination); err != nil {
-		return "", nil, err
-	}
-	if view, err = c.Leaving(ctx); err != nil {
-		return "", nil, err
-	}
-	if strings.HasPrefix(url, "data:") && !c.Allows("", store.Act) { // It would run the agent's own scripts.
-		return "", nil, ErrReadOnly
-	}
-	return url, view, c.Approach(ctx, c.destination)
-}
-
-// Traverse goes back (-1) or forward (1) in the history of the call's tab.
-func (c *Call) Traverse(ctx context.Context, delta int) error {
-	view, err := c.Leaving(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.RefuseReadOnly(); err != nil {
-		return err
-	}
-	return view.Traverse(ctx, delta, func(site string) error { return c.Approach(ctx, site) })
-}
-
-// Allows reports whether the call may use a site at a level without asking.
-func (c *Call) Allows(site string, level store.Level) bool { return gate{c, level}.Allows(site) }

@@ -6,28 +6,29 @@ import (
 	"crypto/rand"
 	"errors"
 
+	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/consent"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
 // joinHub gets in on a stored grant if there is one, and otherwise asks the user for a tab.
-func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
+func (c *Call) joinHub(ctx context.Context, backend *Backend) error {
 	s := c.s
 	var asking, admitted bool
 	if s.update(func() { asking, admitted = s.prompt != nil, s.conn != nil }); admitted { // By an earlier call's prompt, just now.
 		return nil
 	}
 	stored := s.storedGrants()
-	wanted, err := s.wantedProfile(venue)
+	wanted, err := s.wantedProfile(backend)
 	if err != nil {
 		return err
 	}
-	if venue.Hub.Await(ctx, browserPatience, wanted) == nil {
-		err := venue.Diagnose()
-		if links, _ := venue.Hub.Links(); len(links) > 0 {
+	if backend.Hub.Await(ctx, browserPatience, wanted) == nil {
+		err := backend.Diagnose()
+		if links, _ := backend.Hub.Links(); len(links) > 0 {
 			err = errors.New("no running browser matches --browser and --profile-dir-name; open that profile, with the extension loaded")
 		}
 		s.disconnect()
@@ -38,7 +39,7 @@ func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 		return wanted(p) && len(consent.Applicable(stored, client, p.ID)) > 0
 	}
 	// A name that no profile has yet goes to the one that the user approves in.
-	if link := s.grantedLink(ctx, venue, stored, granted); link != nil && !asking && !s.nameIsFree(venue) {
+	if link := s.grantedLink(ctx, backend, stored, granted); link != nil && !asking && !s.nameIsFree(backend) {
 		if err := s.resume(ctx, link); !errors.Is(err, protocol.CodeStopped) {
 			return err
 		}
@@ -46,25 +47,25 @@ func (c *Call) joinHub(ctx context.Context, venue *Venue) error {
 	}
 	asked, last := wanted, s.lastPlace().Profile
 	remembered := func(p protocol.Profile) bool { return wanted(p) && p.ID == last }
-	if last != "" && venue.Hub.Await(ctx, profilePatience, remembered) != nil {
+	if last != "" && backend.Hub.Await(ctx, profilePatience, remembered) != nil {
 		asked = remembered
 	}
-	site := c.destination
-	c.approved[site] = true
-	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, venue, asked, site) })
+	destination := c.destination.String()
+	c.approved[destination] = true
+	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, backend, asked, destination) })
 }
 
 // wantedProfile loads the remembered place, and returns a test for the profiles that the flags allow.
-func (s *Session) wantedProfile(venue *Venue) (func(protocol.Profile) bool, error) {
+func (s *Session) wantedProfile(backend *Backend) (func(protocol.Profile) bool, error) {
 	var named string
 	if s.options.ProfileName != "" {
 		var err error
-		if named, err = venue.Store.ProfileNamed(s.options.ProfileName); err != nil {
+		if named, err = backend.Store.ProfileNamed(s.options.ProfileName); err != nil {
 			return nil, err
 		}
 	}
 	if who := s.identity(); s.lastPlace().Run == "" && !s.options.Anonymous {
-		place, _ := venue.Store.Place(who.Client, who.Workspace) // storedGrants has reported any failure.
+		place, _ := backend.Store.Place(who.Client, who.Workspace) // storedGrants has reported any failure.
 		s.update(func() { s.place = place })
 	}
 	return func(p protocol.Profile) bool {
@@ -72,12 +73,12 @@ func (s *Session) wantedProfile(venue *Venue) (func(protocol.Profile) bool, erro
 	}, nil
 }
 
-func (s *Session) nameIsFree(venue *Venue) bool {
-	named, _ := venue.Store.ProfileNamed(s.options.ProfileName)
+func (s *Session) nameIsFree(backend *Backend) bool {
+	named, _ := backend.Store.ProfileNamed(s.options.ProfileName)
 	return s.options.ProfileName != "" && named == ""
 }
 
-func (s *Session) grantedLink(ctx context.Context, venue *Venue, stored []store.Grant, granted func(protocol.Profile) bool) *bridge.Link {
+func (s *Session) grantedLink(ctx context.Context, backend *Backend, stored []store.Grant, granted func(protocol.Profile) bool) *bridge.Link {
 	var anywhere, inRemembered bool
 	client, last := s.identity().Client, s.lastPlace().Profile
 	for _, g := range stored {
@@ -85,15 +86,15 @@ func (s *Session) grantedLink(ctx context.Context, venue *Venue, stored []store.
 		inRemembered = inRemembered || g.Client == client && last != "" && (g.Profile == "" || g.Profile == last)
 	}
 	if inRemembered {
-		if link := venue.Hub.Await(ctx, profilePatience, func(p protocol.Profile) bool { return granted(p) && p.ID == last }); link != nil {
+		if link := backend.Hub.Await(ctx, profilePatience, func(p protocol.Profile) bool { return granted(p) && p.ID == last }); link != nil {
 			return link
 		}
-		return venue.Hub.Await(ctx, 0, granted)
+		return backend.Hub.Await(ctx, 0, granted)
 	}
 	if !anywhere {
 		return nil
 	}
-	return venue.Hub.Await(ctx, profilePatience, granted)
+	return backend.Hub.Await(ctx, profilePatience, granted)
 }
 
 func (s *Session) begin(ctx context.Context, hub *bridge.Hub, link *bridge.Link) (conn *connection, err error) {
@@ -103,12 +104,12 @@ func (s *Session) begin(ctx context.Context, hub *bridge.Hub, link *bridge.Link)
 		Client: who.Client, Workspace: who.Workspace, Reach: who.Reach,
 		Label: cmp.Or(s.options.Label, who.Client), Color: s.options.Color, Group: s.options.Group,
 	}, conn)
-	conn.browser = conn.bridge
+	conn.browser = cdp.Browser{Browser: conn.bridge}
 	return conn, err
 }
 
 func (s *Session) resume(ctx context.Context, link *bridge.Link) error {
-	conn, err := s.begin(ctx, s.venue.Hub, link)
+	conn, err := s.begin(ctx, s.backend.Hub, link)
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (s *Session) resume(ctx context.Context, link *bridge.Link) error {
 		conn.browser.Leave()
 		return err
 	}
-	if s.admit(conn, tab); tab == nil && place.Tab != 0 && !s.venue.Temporary {
+	if s.admit(conn, tab); tab == nil && place.Tab != 0 && !s.backend.Temporary {
 		s.note("The tab that this client last used is gone or in use, so it gets a new background tab.")
 	}
 	return nil
@@ -130,10 +131,10 @@ func (s *Session) admit(conn *connection, tab *protocol.Tab) {
 		s.conn = conn
 		// Back on the remembered tab, the refs of an earlier process go on working.
 		if tab != nil && tab.ID == s.place.Tab && s.place.Run == conn.profile().Run && s.refs.Next() == 1 {
-			s.refs = page.NewRefs(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
+			s.refs = engine.NewRefs(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
 		}
 		if tab != nil { // In the same step, or a call in between would find no tab and open one.
-			s.addTabLocked(conn.bridge.Tab(tab.ID), *tab, true)
+			s.addTabLocked(cdp.NewTab(conn.bridge.Tab(tab.ID)), *tab, true)
 		}
 	})
 }

@@ -20,6 +20,7 @@ const (
 	progressInterval = 2 * time.Second
 	denialMemory     = 30 * time.Second
 	helpTopic        = "help in "
+	clipboardTopic   = "the clipboard"
 )
 
 var (
@@ -27,6 +28,8 @@ var (
 	ErrDenied = errors.New("denied")
 	// ErrWaiting means that the prompt is still open.
 	ErrWaiting = errors.New("waiting for approval")
+
+	errNoUser = errors.New("there is no user to ask in this browser")
 )
 
 // prompt is the session's one open question. It stays open when the call that raised it gives up.
@@ -130,7 +133,7 @@ func (s *Session) put(ctx context.Context, question protocol.Question) (protocol
 	question.OnceOnly = s.options.Anonymous
 	conn := locked(s, func() *connection { return s.conn })
 	if conn == nil || conn.bridge == nil {
-		return protocol.Answer{}, errors.New("there is no user to ask in this browser")
+		return protocol.Answer{}, errNoUser
 	}
 	for {
 		answer, err := conn.bridge.Ask(ctx, question)
@@ -150,7 +153,7 @@ func (s *Session) put(ctx context.Context, question protocol.Question) (protocol
 func (c *Call) askForSite(ctx context.Context, site string) error {
 	question, topic := protocol.Question{Kind: protocol.KindSite, Site: site}, site
 	if site == consent.Clipboard {
-		question, topic = protocol.Question{Kind: protocol.KindClipboard}, "the clipboard"
+		question, topic = protocol.Question{Kind: protocol.KindClipboard}, clipboardTopic
 	}
 	err := c.ask(ctx, topic, func(ctx context.Context) error {
 		answer, err := c.s.put(ctx, question)
@@ -168,7 +171,7 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 	if answer.Decision != protocol.Once && answer.Decision != protocol.Always {
 		return ErrDenied
 	}
-	venue, who := locked(s, func() *Venue { return s.venue }), s.identity()
+	backend, who := locked(s, func() *Backend { return s.backend }), s.identity()
 	for _, site := range sites {
 		g := store.Grant{Client: who.Client, Profile: conn.profile().ID, Site: consent.Widen(site, answer.Scope), Level: store.Act}
 		if answer.ReadOnly {
@@ -179,11 +182,11 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 		}
 		if answer.Decision == protocol.Always && !s.options.Anonymous {
 			// An older grant for the site itself would outvote this one.
-			_, err := venue.Store.Revoke(func(old store.Grant) bool {
+			_, err := backend.Store.Revoke(func(old store.Grant) bool {
 				return old.Site == site && old.Level != g.Level && old.Client == g.Client && old.Profile == g.Profile
 			})
 			if err == nil {
-				_, err = venue.Store.AddGrant(g)
+				_, err = backend.Store.AddGrant(g)
 			}
 			if err == nil {
 				continue
@@ -202,7 +205,7 @@ type pick struct {
 }
 
 // askForTab shows the prompt in every wanted profile, those that turn up later too. The first answer wins.
-func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(protocol.Profile) bool, site string) error {
+func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(protocol.Profile) bool, site string) error {
 	if locked(s, func() bool { return s.conn != nil }) { // The user answered an earlier call's prompt just now.
 		return nil
 	}
@@ -218,10 +221,10 @@ func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(proto
 		}
 	}()
 	for {
-		if open == 0 && venue.Hub.Await(ctx, browserPatience, wanted) == nil {
-			return errors.Join(context.Cause(ctx), venue.Diagnose())
+		if open == 0 && backend.Hub.Await(ctx, browserPatience, wanted) == nil {
+			return errors.Join(context.Cause(ctx), backend.Diagnose())
 		}
-		links, changed := venue.Hub.Links()
+		links, changed := backend.Hub.Links()
 		for _, link := range links {
 			if wanted(link.Profile) && !asked[link] {
 				asked[link] = true
@@ -229,7 +232,7 @@ func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(proto
 				go func() {
 					var p pick
 					p.err = safely.Call(func() error {
-						p = s.askIn(ctx, venue.Hub, link, site)
+						p = s.askIn(ctx, backend.Hub, link, site)
 						return p.err
 					})
 					picks <- p
@@ -242,7 +245,7 @@ func (s *Session) askForTab(ctx context.Context, venue *Venue, wanted func(proto
 			return context.Cause(ctx)
 		case p := <-picks:
 			if open--; p.err == nil {
-				return s.takePick(venue, p, site)
+				return s.takePick(backend, p, site)
 			}
 			if !errors.Is(p.err, protocol.CodeDetached) {
 				return p.err
@@ -265,13 +268,13 @@ func (s *Session) askIn(ctx context.Context, hub *bridge.Hub, link *bridge.Link,
 	return p
 }
 
-func (s *Session) takePick(venue *Venue, p pick, site string) error {
+func (s *Session) takePick(backend *Backend, p pick, site string) error {
 	if err := s.grant(p.conn, p.answer, p.answer.Site, site); err != nil {
 		p.conn.browser.Leave()
 		return err
 	}
-	if s.nameIsFree(venue) {
-		if err := venue.Store.NameProfile(s.options.ProfileName, p.conn.profile().ID); err != nil {
+	if s.nameIsFree(backend) {
+		if err := backend.Store.NameProfile(s.options.ProfileName, p.conn.profile().ID); err != nil {
 			s.note("The profile's name was not stored: " + err.Error() + ".")
 		}
 	}
@@ -290,7 +293,7 @@ func (c *Call) RequestHelp(ctx context.Context, message string) (done bool, err 
 		return false, err
 	}
 	err = c.ask(ctx, helpTopic+tab.Name, func(ctx context.Context) error {
-		answer, err := c.s.put(ctx, protocol.Question{Kind: protocol.KindHelp, Tab: tab.browser.ID(), Message: message})
+		answer, err := c.s.put(ctx, protocol.Question{Kind: protocol.KindHelp, Tab: tab.window.ID(), Message: message})
 		if err == nil && answer.Decision == protocol.Deny {
 			return errDeclined
 		}

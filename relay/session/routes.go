@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
 const maxRoutes = 200
@@ -20,7 +20,7 @@ type Route struct {
 	Description string
 	Matches     func(url string) bool
 	// Handle returns false to leave the request to older routes.
-	Handle func(page.Paused) (page.Verdict, bool)
+	Handle func(engine.Paused) (engine.Verdict, bool)
 }
 
 // CompileGlob reads Playwright's URL globs: * within a path segment, ** across them, and {a,b}.
@@ -59,12 +59,12 @@ func CompileGlob(glob string) (*regexp.Regexp, error) {
 	return compiled, nil
 }
 
-func (s *Session) rules() page.Rules {
+func (s *Session) rules() engine.Rules {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var rules page.Rules
+	var rules engine.Rules
 	if s.offline {
-		rules.Offline = gate{&Call{s: s}, store.Act}.Allows
+		rules.Offline = (&Call{s: s}).mayAct
 	}
 	if len(s.routes) > 0 || s.options.Limits.Any() {
 		rules.Intercept = s.intercept
@@ -73,19 +73,19 @@ func (s *Session) rules() page.Rules {
 }
 
 // intercept lets routes see only requests from and to sites that may be acted on.
-func (s *Session) intercept(request page.Paused) page.Verdict {
+func (s *Session) intercept(request engine.Paused, from site.Site) engine.Verdict {
 	if !s.options.Limits.Permit(request.Site) {
-		return page.Verdict{Abort: true}
+		return engine.Verdict{Abort: true}
 	}
-	allows := gate{&Call{s: s}, store.Act}.Allows
+	allows := (&Call{s: s}).mayAct
 	for _, route := range slices.Backward(s.allRoutes()) {
-		if route.Matches(request.URL) && allows(request.Site) && allows(request.From) {
+		if route.Matches(request.URL) && allows(site.Of(request.URL)) && allows(from) {
 			if verdict, handled := route.Handle(request); handled {
 				return verdict
 			}
 		}
 	}
-	return page.Verdict{}
+	return engine.Verdict{}
 }
 
 func (s *Session) allRoutes() []*Route {

@@ -1,5 +1,5 @@
 // Package session is one MCP client's standing with a browser: its tabs, the order of its calls,
-// its idle timer, and the gate through which every call gets its page.
+// its idle timer, its gate and its journal. Do is the way by which an action reaches a page.
 package session
 
 import (
@@ -10,18 +10,20 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/safely"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/relay/direct"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
 // Options are the same for every session of a relay.
 type Options struct {
 	Source      Source
-	Page        page.Options
+	Page        engine.Options
 	Limits      consent.Limits
 	IdleTimeout time.Duration // zero for none
 	Label       string        // of the tab group; the client's name by default
@@ -41,10 +43,10 @@ type Options struct {
 }
 
 // Source provides a session with a browser when it first needs one, and again after each disconnect.
-type Source func(ctx context.Context, who Identity) (Venue, error)
+type Source func(ctx context.Context, who Identity) (Backend, error)
 
-// Venue is where a session finds its browser: through a hub and the user's consent, or at an endpoint.
-type Venue struct {
+// Backend is where a session finds its browser: through a hub and the user's consent, or at an endpoint.
+type Backend struct {
 	Hub   *bridge.Hub
 	Store *store.Store
 	// Diagnose says which link is missing when no browser turns up.
@@ -68,6 +70,7 @@ type Identity struct {
 type Session struct {
 	options  Options
 	redactor *redactor
+	journal  journal.Journal
 	recorder recorder
 	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.
 	end      context.CancelFunc
@@ -83,8 +86,8 @@ type Session struct {
 
 	mu        sync.Mutex // guards the fields below, and is never held over a call to a page or a browser
 	who       Identity
-	venue     *Venue // changed only while connecting is held too, so either is enough to read it
-	unhold    func() // likewise
+	backend   *Backend // changed only while connecting is held too, so either is enough to read it
+	unhold    func()   // likewise
 	conn      *connection
 	stopped   bool
 	once      []store.Grant
@@ -100,14 +103,15 @@ type Session struct {
 	tabsShown bool          // the agent has seen the list since it last changed
 	tabAdded  chan struct{} // closed and replaced when a tab joins
 	place     store.Place
-	refs      *page.Refs
+	refs      *engine.Refs
 	queue     []*Call
+	lastCall  int
 	idle      *time.Timer
 	notes     []string
 	routes    []*Route
 	offline   bool
-	clipboard *string  // what the session last put or copied there
-	visited   []string // sites that it has worked on
+	clipboard string      // what the session last put or copied there
+	visited   []site.Site // sites that it has worked on
 }
 
 // New returns a session that does nothing until its first call.
@@ -116,7 +120,7 @@ func New(options Options) *Session {
 	s := &Session{
 		options: options, redactor: newRedactor(options.Secrets, options.RedactParams), life: life, end: end,
 		connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
-		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: page.NewRefs(rand.Text(), 1),
+		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: engine.NewRefs(rand.Text(), 1),
 	}
 	s.toolsChanged.Store(new(make(chan struct{})))
 	return s
@@ -156,9 +160,9 @@ func (s *Session) note(text string) {
 // host is the session as its pages see it. Pages call it under their own lock.
 type host struct{ *Session }
 
-func (h host) Refs() *page.Refs      { return locked(h.Session, func() *page.Refs { return h.refs }) }
+func (h host) Refs() *engine.Refs    { return locked(h.Session, func() *engine.Refs { return h.refs }) }
 func (h host) Conceal(secret string) { h.redactor.addPassword(secret) }
-func (h host) Rules() page.Rules     { return h.rules() }
+func (h host) Rules() engine.Rules   { return h.rules() }
 
 func (h host) PageToolsChanged() { close(*h.toolsChanged.Swap(new(make(chan struct{})))) }
 
@@ -178,7 +182,7 @@ func (s *Session) restartIdleTimer() {
 	timer = time.AfterFunc(s.options.IdleTimeout, func() {
 		s.connecting <- struct{}{}
 		defer func() { <-s.connecting }()
-		if locked(s, func() bool { return s.idle == timer && s.venue != nil }) {
+		if locked(s, func() bool { return s.idle == timer && s.backend != nil }) {
 			safely.Do(s.disconnect)
 			s.note("The session had been idle, so it was disconnected and has now connected again.")
 		}

@@ -8,16 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/wire"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 // StorageState is Playwright's file of cookies and local storage.
 type StorageState struct {
-	Cookies []page.Cookie `json:"cookies"`
-	Origins []OriginState `json:"origins"`
+	Cookies []engine.Cookie `json:"cookies"`
+	Origins []OriginState   `json:"origins"`
 }
 
 // OriginState is one site's local storage.
@@ -48,32 +50,32 @@ func ReadStorageState(path string) (state StorageState, err error) {
 		}
 	}
 	for i, o := range state.Origins {
-		if state.Origins[i].Origin = browser.SiteOf(o.Origin); !strings.HasPrefix(state.Origins[i].Origin, "http") {
+		if state.Origins[i].Origin = site.Of(o.Origin).String(); !site.Of(o.Origin).OnWeb() {
 			return state, fmt.Errorf("%s: %q is not an origin such as https://example.com", path, o.Origin)
 		}
 	}
 	return state, nil
 }
 
-// StorageState collects the approved cookies, and the local storage of the approved sites that the session has used.
-func (c *Call) StorageState(ctx context.Context, view *page.View) (state StorageState, err error) {
-	cookies, err := view.Cookies(ctx)
-	if err != nil {
-		return state, err
-	}
-	state = StorageState{Cookies: append([]page.Cookie{}, cookies...), Origins: []OriginState{}}
-	sites := slices.DeleteFunc(locked(c.s, func() []string { return slices.Clone(c.s.visited) }), func(site string) bool {
-		return !strings.HasPrefix(site, "http") || !(gate{c, store.Act}).Allows(site)
+// CollectStorage returns the approved cookies, and the local storage of the approved sites that the session has used.
+func (c *Call) CollectStorage(ctx context.Context) (state StorageState, err error) {
+	state.Origins = []OriginState{}
+	sites := slices.DeleteFunc(locked(c.s, func() []site.Site { return slices.Clone(c.s.visited) }), func(where site.Site) bool {
+		return !c.mayAct(where)
 	})
-	read := page.Script{Source: "() => Object.keys(localStorage).sort().map(name => ({ name, value: localStorage.getItem(name) }))", Quiet: true}
-	err = c.onSites(ctx, sites, func(site string, view *page.View) error {
-		origin := OriginState{Origin: site}
-		items, err := view.Evaluate(ctx, read)
-		if err == nil {
-			err = json.Unmarshal(items, &origin.LocalStorage)
-		}
-		if len(origin.LocalStorage) > 0 {
-			state.Origins = append(state.Origins, origin)
+	const list = "() => Object.keys(localStorage).sort().map(name => ({ name, value: localStorage.getItem(name) }))"
+	err = c.withScratchTab(ctx, func(tab scratchTab) error {
+		cookies, err := action.Cookies.Run(ctx, tab.page, tab.gate, action.None{})
+		state.Cookies = append([]engine.Cookie{}, cookies...)
+		for i := 0; i < len(sites) && err == nil; i++ {
+			origin := OriginState{Origin: sites[i].String()}
+			var items json.RawMessage
+			if items, err = tab.useStorage(ctx, sites[i], engine.Script{Source: list}); err == nil {
+				err = json.Unmarshal(items, &origin.LocalStorage)
+			}
+			if len(origin.LocalStorage) > 0 {
+				state.Origins = append(state.Origins, origin)
+			}
 		}
 		return err
 	})
@@ -83,64 +85,57 @@ func (c *Call) StorageState(ctx context.Context, view *page.View) (state Storage
 // RestoreStorage replaces the cookies and local storage of the approved sites that a state names.
 // It returns the sites and cookie domains that it left alone for want of a grant.
 func (c *Call) RestoreStorage(ctx context.Context, state StorageState) (skipped []string, err error) {
-	allowed := gate{c, store.Act}
 	skip := func(name string) bool {
 		if !slices.Contains(skipped, name) {
 			skipped = append(skipped, name)
 		}
 		return true
 	}
-	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(c page.Cookie) bool { return !allowed.AllowsCookie(c.Domain, c.Secure) && skip(c.Domain) })
-	items := map[string][]Item{}
-	var sites []string
+	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(cookie engine.Cookie) bool {
+		return !gate{c}.AllowsCookie(cookie.Domain, cookie.Secure) && skip(cookie.Domain)
+	})
+	items := map[site.Site][]Item{}
 	for _, o := range state.Origins {
-		if allowed.Allows(o.Origin) || !skip(o.Origin) {
-			sites, items[o.Origin] = append(sites, o.Origin), append(items[o.Origin], o.LocalStorage...)
+		if where := site.Of(o.Origin); c.mayAct(where) || !skip(o.Origin) {
+			items[where] = append(items[where], o.LocalStorage...)
 		}
 	}
-	err = c.withScratchTab(ctx, func(view *page.View) error {
-		// The new cookies go in first, so that a file which the browser refuses logs nobody out.
-		if err := view.SetCookies(ctx, cookies); err != nil {
-			return err
-		}
-		_, err := view.DeleteCookies(ctx, func(old page.Cookie) bool {
-			return slices.ContainsFunc(cookies, func(c page.Cookie) bool { return strings.EqualFold(c.Domain, old.Domain) }) &&
-				!slices.ContainsFunc(cookies, func(c page.Cookie) bool { return c.Name == old.Name && c.Value == old.Value })
-		})
-		return err
-	})
-	if err != nil {
-		return skipped, err
-	}
-	return skipped, c.onSites(ctx, sites, func(site string, view *page.View) error {
-		_, err := view.Evaluate(ctx, page.Script{
-			Source: "items => { localStorage.clear(); for (const { name, value } of items) localStorage.setItem(name, value) }",
-			Arg:    browser.Encode(items[site]), Quiet: true,
-		})
-		return err
-	})
-}
-
-// onSites visits a stand-in page of each site. Local storage can be reached only from a page of its origin,
-// and this way no request goes to the site and none of its scripts runs.
-func (c *Call) onSites(ctx context.Context, sites []string, visit func(site string, view *page.View) error) error {
-	if len(sites) == 0 {
-		return nil
-	}
-	return c.withScratchTab(ctx, func(view *page.View) error {
-		for _, site := range sites {
-			if err := view.Navigate(ctx, site+"/"); err != nil {
-				return err
-			}
-			if err := visit(site, view); err != nil {
-				return fmt.Errorf("the local storage of %s: %w", site, err)
+	const fill = "items => { localStorage.clear(); for (const { name, value } of items) localStorage.setItem(name, value) }"
+	err = c.withScratchTab(ctx, func(tab scratchTab) error {
+		err := tab.replaceCookies(ctx, cookies)
+		for where := range items {
+			if err == nil {
+				_, err = tab.useStorage(ctx, where, engine.Script{Source: fill, Arg: wire.Encode(items[where])})
 			}
 		}
-		return nil
+		return err
 	})
+	return skipped, err
 }
 
-func (c *Call) withScratchTab(ctx context.Context, use func(*page.View) error) error {
+// scratchTab is a tab in which every site is a stand-in page. Local storage can be reached only from
+// a page of its origin, and this way no request goes to the site and none of its scripts runs.
+type scratchTab struct {
+	page *engine.Page
+	gate scratchGate
+}
+
+// scratchGate goes to any site that may be acted on, wherever the call's own tab is.
+type scratchGate struct{ gate }
+
+func (g scratchGate) ApproveDestination(ctx context.Context, to site.Site) error {
+	return g.Require(ctx, to, engine.Act)
+}
+
+type scratchHost struct{ host }
+
+func (scratchHost) Rules() engine.Rules {
+	return engine.Rules{Intercept: func(engine.Paused, site.Site) engine.Verdict {
+		return engine.Verdict{Status: 200, Headers: map[string]string{"content-type": "text/html"}, Body: []byte("<title>mcp-extension</title>")}
+	}}
+}
+
+func (c *Call) withScratchTab(ctx context.Context, use func(scratchTab) error) error {
 	conn := locked(c.s, func() *connection { return c.s.conn })
 	if conn == nil {
 		return browser.ErrDisconnected
@@ -149,18 +144,36 @@ func (c *Call) withScratchTab(ctx context.Context, use func(*page.View) error) e
 	if err != nil {
 		return err
 	}
-	options := page.Options{ActionTimeout: c.s.options.Page.ActionTimeout, NavigationTimeout: c.s.options.Page.NavigationTimeout, BlockServiceWorkers: true}
-	view := page.New(tab, options, scratchHost{host{c.s}}).Through(gate{c, store.Act})
-	if err = view.Attach(ctx); err == nil {
-		err = use(view)
+	own := c.s.options.Page
+	options := engine.Options{ActionTimeout: own.ActionTimeout, NavigationTimeout: own.NavigationTimeout, BlockServiceWorkers: true}
+	p := engine.New(tab, options, scratchHost{host{c.s}})
+	if err = p.Attach(ctx); err == nil {
+		err = use(scratchTab{p, scratchGate{gate{c}}})
 	}
+	p.MarkClosed()
 	return errors.Join(err, tab.Close(context.WithoutCancel(ctx)))
 }
 
-type scratchHost struct{ host }
+// replaceCookies puts the new cookies in first, so that a file which the browser refuses logs nobody out.
+func (t scratchTab) replaceCookies(ctx context.Context, cookies []engine.Cookie) error {
+	if _, err := action.SetCookies.Run(ctx, t.page, t.gate, cookies); err != nil {
+		return err
+	}
+	_, err := action.DeleteCookies.Run(ctx, t.page, t.gate, func(old engine.Cookie) bool {
+		return slices.ContainsFunc(cookies, func(c engine.Cookie) bool { return strings.EqualFold(c.Domain, old.Domain) }) &&
+			!slices.ContainsFunc(cookies, func(c engine.Cookie) bool { return c.Name == old.Name && c.Value == old.Value })
+	})
+	return err
+}
 
-func (scratchHost) Rules() page.Rules {
-	return page.Rules{Intercept: func(page.Paused) page.Verdict {
-		return page.Verdict{Status: 200, Headers: map[string]string{"content-type": "text/html"}, Body: []byte("<title>mcp-extension</title>")}
-	}}
+func (t scratchTab) useStorage(ctx context.Context, where site.Site, script engine.Script) (json.RawMessage, error) {
+	if _, err := action.Navigate.Run(ctx, t.page, t.gate, where.String()+"/"); err != nil {
+		return nil, err
+	}
+	script.Quiet = true
+	result, err := action.UseStorage.Run(ctx, t.page, t.gate, script)
+	if err != nil {
+		return nil, fmt.Errorf("the local storage of %s: %w", where, err)
+	}
+	return result, nil
 }

@@ -1,13 +1,18 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/safely"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/page"
@@ -21,17 +26,17 @@ type Tab struct {
 	Name string // t1, t2, …; never used again for another tab
 	Lent bool   // the user's own
 
-	browser browser.Tab
-	page    *page.Page
-	opener  int
-	turn    chan struct{} // held by the call that is using the tab
+	window driver.Window
+	page   *engine.Page
+	opener int
+	turn   chan struct{} // held by the call that is using the tab
 }
 
 func (s *Session) allTabs() []*Tab { return locked(s, func() []*Tab { return slices.Clone(s.tabs) }) }
 
 // addTab takes in a tab of a connection. The browser may report one twice, as an event and in a list; it is added once.
 // The tab is nil if the connection has ended meanwhile.
-func (s *Session) addTab(conn *connection, handle browser.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
+func (s *Session) addTab(conn *connection, handle driver.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
 	s.update(func() {
 		if s.conn == conn {
 			tab, added = s.addTabLocked(handle, info, current)
@@ -40,13 +45,13 @@ func (s *Session) addTab(conn *connection, handle browser.Tab, info protocol.Tab
 	return tab, added
 }
 
-func (s *Session) addTabLocked(handle browser.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
-	index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == handle.ID() })
+func (s *Session) addTabLocked(handle driver.Tab, info protocol.Tab, current bool) (tab *Tab, added bool) {
+	index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.window.ID() == handle.ID() })
 	if added = index < 0; added {
 		s.lastTab++
 		index, s.tabs = len(s.tabs), append(s.tabs, &Tab{
-			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, browser: handle, opener: info.Opener,
-			turn: make(chan struct{}, 1), page: page.New(handle, s.options.Page, host{s}),
+			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, window: handle, opener: info.Opener,
+			turn: make(chan struct{}, 1), page: engine.New(handle, s.options.Page, host{s}),
 		})
 		s.tabsShown = len(s.tabs) == 1
 		close(s.tabAdded)
@@ -60,7 +65,7 @@ func (s *Session) addTabLocked(handle browser.Tab, info protocol.Tab, current bo
 }
 
 // tabJoined takes a popup, or a tab that the user shared. Sharing a tab approves its site once.
-func (s *Session) tabJoined(conn *connection, handle browser.Tab, info protocol.Tab) {
+func (s *Session) tabJoined(conn *connection, handle driver.Tab, info protocol.Tab) {
 	tab, added := s.addTab(conn, handle, info, false)
 	if tab == nil || !added && info.Shared == "" { // Only the event says what was shared, and it may come second.
 		return
@@ -90,7 +95,7 @@ func (s *Session) tabJoined(conn *connection, handle browser.Tab, info protocol.
 func (s *Session) removeTab(id int, why string) {
 	var gone *Tab
 	s.update(func() {
-		index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == id })
+		index := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.window.ID() == id })
 		if index < 0 {
 			return
 		}
@@ -98,7 +103,7 @@ func (s *Session) removeTab(id int, why string) {
 		if s.current != gone {
 			return
 		}
-		if opener := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.browser.ID() == gone.opener }); opener >= 0 {
+		if opener := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.window.ID() == gone.opener }); opener >= 0 {
 			index = opener
 		}
 		if s.current = nil; len(s.tabs) > 0 {
@@ -108,7 +113,7 @@ func (s *Session) removeTab(id int, why string) {
 	if gone == nil {
 		return
 	}
-	gone.page.Closed()
+	gone.page.MarkClosed()
 	host{s}.PageToolsChanged()
 	if len(s.allTabs()) == 0 && why != "" {
 		why += "; the session goes on in a new blank tab"
@@ -189,17 +194,17 @@ func (c *Call) describeTabs(ctx context.Context) (infos []TabInfo) {
 // Describe tells of one tab.
 func (c *Call) Describe(ctx context.Context, tab *Tab) TabInfo {
 	info := TabInfo{Tab: tab, Current: locked(c.s, func() bool { return c.s.current == tab })}
-	live, err := tab.browser.Info(ctx)
-	site := browser.SiteOf(live.URL)
-	if _, unusable := browser.ParseAddress(live.URL); err != nil || site == "" && unusable != nil {
+	live, err := tab.window.Info(ctx)
+	where := engine.Destination(live.URL)
+	if err != nil || !where.Known() {
 		info.Withheld, info.URL = true, "unavailable"
 		return info
 	}
 	info.Visible = live.Visible
 	switch {
-	case !(gate{c, store.Read}).Shows(site):
-		info.Withheld, info.URL = true, site
-	case site == "": // A blank page may have been written, and titled, by a site with no grant.
+	case !c.shows(where):
+		info.Withheld, info.URL = true, where.String()
+	case where == site.Blank: // A blank page may have been written, and titled, by a site with no grant.
 		info.URL = live.URL[:min(len(live.URL), len("about:blank"))]
 	default:
 		info.URL, info.Title = live.URL, live.Title
@@ -215,29 +220,41 @@ func (c *Call) TabNamed(name string) (*Tab, error) { return c.s.tabNamed(name) }
 
 // OpenTab opens a tab, at an address if one is given, and makes it current.
 func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (url string, err error) {
-	if address == "" {
-		address = "about:blank"
+	if url, err = site.ParseAddress(cmp.Or(address, "about:blank")); err != nil {
+		return "", err
 	}
 	hadTabs := len(c.s.allTabs()) > 0
-	url, view, err := c.setOut(ctx, address)
+	p, err := c.clearDestination(ctx, url)
 	if err != nil {
 		return "", err
 	}
 	// A session that has only just been given a blank tab needs no second one.
-	if hadTabs || c.tab.Lent || view.Site() != "" || isolatedContext != "" {
+	if hadTabs || c.tab.Lent || p.Site() != site.Blank || isolatedContext != "" {
 		tab, err := c.s.openTab(ctx, isolatedContext, true)
 		if err != nil {
 			return "", err
 		}
 		c.moveTo(tab)
-		if view, err = c.Leaving(ctx); err != nil {
+		if p, err = c.pageForNavigation(ctx); err != nil {
 			return "", err
 		}
 	}
 	if url == "about:blank" {
 		return url, nil
 	}
-	return url, view.Navigate(ctx, url)
+	return action.Navigate.Run(ctx, p, gate{c}, url)
+}
+
+// clearDestination asks about a URL from the call's present tab, so that no tab is opened for one that is refused.
+func (c *Call) clearDestination(ctx context.Context, url string) (*engine.Page, error) {
+	if err := c.headFor(engine.Destination(url)); err != nil {
+		return nil, err
+	}
+	p, err := c.pageForNavigation(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p, engine.NewActor(p, gate{c}).ApproveURL(ctx, url)
 }
 
 // Select makes a tab current. It comes to the front only in a browser where new tabs do.
@@ -245,33 +262,33 @@ func (c *Call) Select(ctx context.Context, tab *Tab) error {
 	c.moveTo(tab)
 	c.s.update(func() { c.s.tabsShown = false })
 	if c.s.options.Foreground {
-		return tab.browser.Show(ctx)
+		return tab.window.Show(ctx)
 	}
 	return nil
 }
 
 // Show brings a tab to the front of the user's screen.
-func (c *Call) Show(ctx context.Context, tab *Tab) error { return tab.browser.Show(ctx) }
+func (c *Call) Show(ctx context.Context, tab *Tab) error { return tab.window.Show(ctx) }
 
 // Hide puts a tab out of sight.
-func (c *Call) Hide(ctx context.Context, tab *Tab) error { return tab.browser.Hide(ctx) }
+func (c *Call) Hide(ctx context.Context, tab *Tab) error { return tab.window.Hide(ctx) }
 
 // CloseTab closes a tab. One on a site that may not be acted on is closed only if the session opened it.
 func (c *Call) CloseTab(ctx context.Context, tab *Tab) error {
 	if tab.Lent {
-		live, err := tab.browser.Info(ctx)
+		live, err := tab.window.Info(ctx)
 		if err == nil {
-			err = gate{c, store.Act}.Require(ctx, browser.SiteOf(live.URL))
+			err = gate{c}.Require(ctx, cmp.Or(site.Of(live.URL), site.Blank), engine.Act)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := tab.browser.Close(ctx); err != nil && !errors.Is(err, protocol.CodeNotLeased) {
+	if err := tab.window.Close(ctx); err != nil && !errors.Is(err, driver.TabGone) {
 		return fmt.Errorf("the tab did not close, perhaps because it asks before leaving (%w)", err)
 	}
 	c.working = nil
-	c.s.removeTab(tab.browser.ID(), "")
+	c.s.removeTab(tab.window.ID(), "")
 	c.s.update(func() {
 		c.s.notes = slices.DeleteFunc(c.s.notes, func(n string) bool { return strings.HasPrefix(n, "Tab "+tab.Name+" ") })
 	})
@@ -284,9 +301,9 @@ func (c *Call) Release(ctx context.Context, tab *Tab) error {
 		c.Disconnect(ctx, false)
 		return nil
 	}
-	tab.page.Leave(ctx)
-	c.s.removeTab(tab.browser.ID(), "")
-	return tab.browser.Release(ctx)
+	tab.page.CleanUp(ctx)
+	c.s.removeTab(tab.window.ID(), "")
+	return tab.window.Release(ctx)
 }
 
 // Connected reports whether the session holds any tab.
@@ -298,5 +315,5 @@ func (s *Session) PageTools() []page.WebTool {
 	if tab == nil {
 		return nil
 	}
-	return tab.page.Through(gate{&Call{s: s}, store.Read}).PageTools()
+	return (&Call{s: s}).view(tab.page, store.Read).PageTools()
 }

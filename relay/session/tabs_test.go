@@ -10,12 +10,10 @@ import (
 // idleTab is a tab to which nothing is ever sent.
 type idleTab struct {
 	browser.Tab
-	id        int
-	listeners int
+	id int
 }
 
-func (t *idleTab) ID() int                    { return t.id }
-func (t *idleTab) Listen(func(browser.Event)) { t.listeners++ }
+func (t *idleTab) ID() int { return t.id }
 
 func connected(tabs ...*idleTab) *Session {
 	s := New(Options{})
@@ -30,8 +28,8 @@ func TestATabThatIsReportedTwiceIsAdmittedOnce(t *testing.T) {
 	tab := &idleTab{id: 7}
 	s := connected(tab)
 	s.conn.TabAdded(tab, protocol.Tab{Lent: true, Shared: "https://a.test"})
-	if len(s.tabs) != 1 || tab.listeners != 1 || len(s.shared) != 1 {
-		t.Errorf("%d tabs, %d pages, %d shared sites; want one of each", len(s.tabs), tab.listeners, len(s.shared))
+	if len(s.tabs) != 1 || len(s.shared) != 1 {
+		t.Errorf("%d tabs, %d shared sites; want one of each", len(s.tabs), len(s.shared))
 	}
 }
 

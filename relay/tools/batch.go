@@ -3,10 +3,10 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/relay/command"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 var commandTool = &Tool{
@@ -27,13 +27,6 @@ func verbList() string {
 	return strings.Join(names, ", ")
 }
 
-// verb is what a command does, and what it needs first.
-type verb struct {
-	access       access
-	duringDialog bool
-	run          func(ctx context.Context, c *call, cmd command.Command) error
-}
-
 func runBatch(ctx context.Context, c *call, args struct {
 	Command line `json:"command" doc:"A command line, or the words of one command"`
 }) (err error) {
@@ -46,14 +39,13 @@ func runBatch(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	defer func() { c.reply.codeLines = nil }()
+	c.reply.noCode = true
 	for i, cmd := range batch {
 		if len(batch) > 1 {
 			c.reply.result("> %s", echo(cmd))
 		}
-		err := c.runCommand(ctx, cmd)
-		dialog := c.dialogOpen()
-		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops || c.reply.inexact && verbs[rest[0].Verb].access == acts && rest[0].Verb != "fill" || dialog && rest[0].Verb != "dialog") {
+		err := verbs[cmd.Verb](ctx, c, cmd)
+		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops || c.holdsBack(ctx, rest[0])) {
 			c.reply.result("The batch stopped after %s (%d of %d). Not run:", cmd.Verb, i+1, len(batch))
 			for _, skipped := range rest {
 				c.reply.result("- %s", echo(skipped))
@@ -71,27 +63,12 @@ func runBatch(ctx context.Context, c *call, args struct {
 	return nil
 }
 
-func (c *call) dialogOpen() bool {
-	if c.view == nil {
-		return false
-	}
-	dialog, _ := c.view.Modal()
-	return dialog != nil
-}
+// submitting are the verbs by which a form can be sent.
+var submitting = []string{"click", "click-at", "drag", "evaluate", "key", "paste", "select", "type", "upload"}
 
-func (c *call) runCommand(ctx context.Context, cmd command.Command) error {
-	v := verbs[cmd.Verb]
-	if v.access != manages {
-		level := map[access]store.Level{reads: store.Read, acts: store.Act}[v.access]
-		if err := c.enter(ctx, level, v.duringDialog); err != nil {
-			return err
-		}
-	}
-	if v.access == acts || cmd.Stops {
-		c.reply.changed = true
-		c.flushSnapshot()
-	}
-	return v.run(ctx, c, cmd)
+// holdsBack reports whether what a batch has come to rules its next command out.
+func (c *call) holdsBack(ctx context.Context, next command.Command) bool {
+	return c.reply.inexact && slices.Contains(submitting, next.Verb) || c.modals(ctx).Dialog != nil && next.Verb != "dialog"
 }
 
 // flushSnapshot moves an earlier command's snapshot into the results, so that the reply can end with what changed after it.

@@ -7,25 +7,24 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
 )
 
 var captureTools = []*Tool{
 	{
 		Name:        "browser_take_screenshot",
 		Description: "Capture the viewport, an element or the whole page. To act, use refs from a snapshot.",
-		access:      reads,
+		ReadOnly:    true,
 		handler:     handle(takeScreenshot),
 	},
 	{
 		Name: "browser_pdf_save", Description: "Print the page to a PDF file.", Capability: "pdf", ReadOnly: true,
-		access: acts, // Printing fires events in the page.
-		silent: true,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Filename string `json:"filename,omitzero"`
 		}) error {
-			pdf, err := c.view.PDF(ctx)
+			pdf, err := do(ctx, c, action.PDF, action.None{})
 			if err == nil {
 				_, err = c.save("Page as PDF", args.Filename, files.Stamped("page", "pdf"), pdf)
 			}
@@ -50,7 +49,8 @@ func takeScreenshot(ctx context.Context, c *call, args struct {
 	}
 	byName := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[strings.ToLower(filepath.Ext(args.Filename))]
 	format := cmp.Or(args.Type, byName, "png")
-	data, err := c.view.Screenshot(ctx, page.ScreenshotOptions{Format: format, Target: target, FullPage: args.FullPage, DevicePixels: args.Scale == "device"})
+	options := engine.ScreenshotOptions{Format: format, Target: target, FullPage: args.FullPage, DevicePixels: args.Scale == "device"}
+	data, err := do(ctx, c, action.Screenshot, options)
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"net/url"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -26,7 +25,7 @@ var cookieTools = inFamily("storage", []*Tool{
 	{
 		Name: "browser_cookie_list", Description: "List the cookies of approved sites.", ReadOnly: true,
 		handler: handle(func(ctx context.Context, c *call, args cookieScope) error {
-			return c.listCookies(ctx, func(cookie page.Cookie) bool {
+			return c.listCookies(ctx, func(cookie engine.Cookie) bool {
 				return strings.Contains(cookie.Domain, strings.ToLower(args.Domain)) && strings.HasPrefix(cookie.Path, args.Path)
 			})
 		}),
@@ -34,7 +33,7 @@ var cookieTools = inFamily("storage", []*Tool{
 	{
 		Name: "browser_cookie_get", Description: "Show the cookies of approved sites that have a name.", ReadOnly: true,
 		handler: handle(func(ctx context.Context, c *call, args cookieName) error {
-			return c.listCookies(ctx, func(cookie page.Cookie) bool { return cookie.Name == args.Name })
+			return c.listCookies(ctx, func(cookie engine.Cookie) bool { return cookie.Name == args.Name })
 		}),
 	},
 	{Name: "browser_cookie_set", Description: "Set a cookie, by default for the page's host.", handler: handle(setCookie)},
@@ -44,7 +43,7 @@ var cookieTools = inFamily("storage", []*Tool{
 			cookieName
 			cookieScope
 		}) error {
-			return c.deleteCookies(ctx, func(cookie page.Cookie) bool {
+			return c.deleteCookies(ctx, func(cookie engine.Cookie) bool {
 				return cookie.Name == args.Name && strings.EqualFold(cookie.Domain, cmp.Or(args.Domain, cookie.Domain)) && cookie.Path == cmp.Or(args.Path, cookie.Path)
 			})
 		}),
@@ -52,23 +51,23 @@ var cookieTools = inFamily("storage", []*Tool{
 	{
 		Name: "browser_cookie_clear", Description: "Delete the cookies of approved sites, and no others.",
 		handler: handle(func(ctx context.Context, c *call, _ none) error {
-			return c.deleteCookies(ctx, func(page.Cookie) bool { return true })
+			return c.deleteCookies(ctx, func(engine.Cookie) bool { return true })
 		}),
 	},
 	{Name: "browser_storage_state", Description: "Save the cookies and local storage of approved sites, in Playwright's format.", ReadOnly: true, handler: handle(saveStorage)},
 	{Name: "browser_set_storage_state", Description: "Restore cookies and local storage from a file, for approved sites only.", handler: handle(restoreStorage)},
 })
 
-// inFamily puts tools behind a capability. They need the right to act, and change nothing that a snapshot shows.
+// inFamily puts tools behind a capability.
 func inFamily(capability string, tools []*Tool) []*Tool {
 	for _, tool := range tools {
-		tool.Capability, tool.access, tool.silent = capability, acts, true
+		tool.Capability = capability
 	}
 	return tools
 }
 
-func (c *call) listCookies(ctx context.Context, matches func(page.Cookie) bool) error {
-	cookies, err := c.view.Cookies(ctx)
+func (c *call) listCookies(ctx context.Context, matches func(engine.Cookie) bool) error {
+	cookies, err := do(ctx, c, action.Cookies, action.None{})
 	for _, cookie := range cookies {
 		if matches(cookie) {
 			c.reply.result("%s=%s (domain: %s, path: %s, httpOnly: %t, secure: %t, sameSite: %s)",
@@ -81,8 +80,8 @@ func (c *call) listCookies(ctx context.Context, matches func(page.Cookie) bool) 
 	return err
 }
 
-func (c *call) deleteCookies(ctx context.Context, matches func(page.Cookie) bool) error {
-	count, err := c.view.DeleteCookies(ctx, matches)
+func (c *call) deleteCookies(ctx context.Context, matches func(engine.Cookie) bool) error {
+	count, err := do(ctx, c, action.DeleteCookies, matches)
 	if err == nil {
 		c.reply.result("Cookies deleted: %d.", count)
 	}
@@ -98,14 +97,8 @@ func setCookie(ctx context.Context, c *call, args struct {
 	Secure   bool    `json:"secure,omitzero"`
 	SameSite string  `json:"sameSite,omitzero" enum:"Strict Lax None"`
 }) error {
-	if site, err := url.Parse(c.view.Site()); err == nil {
-		args.Domain = cmp.Or(args.Domain, site.Hostname())
-	}
-	if args.Domain == "" {
-		return errors.New("the tab is on no site, so domain is needed")
-	}
 	value, _ := c.Secret(args.Value)
-	return c.view.SetCookies(ctx, []page.Cookie{{
+	return run(ctx, c, action.SetCookies, []engine.Cookie{{
 		Name: args.Name, Value: value, Domain: args.Domain, Path: cmp.Or(args.Path, "/"),
 		Expires: args.Expires, HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
 	}})
@@ -114,7 +107,11 @@ func setCookie(ctx context.Context, c *call, args struct {
 func saveStorage(ctx context.Context, c *call, args struct {
 	Filename string `json:"filename,omitzero"`
 }) error {
-	state, err := c.StorageState(ctx, c.view)
+	var state session.StorageState
+	err := c.onSession(ctx, "save storage", action.Acting, func(ctx context.Context) (err error) {
+		state, err = c.CollectStorage(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -136,7 +133,11 @@ func restoreStorage(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	skipped, err := c.RestoreStorage(ctx, state)
+	var skipped []string
+	err = c.onSession(ctx, "restore storage", action.Acting, func(ctx context.Context) (err error) {
+		skipped, err = c.RestoreStorage(ctx, state)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -6,33 +6,30 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
 )
 
 var formTools = []*Tool{
 	{
 		Name:        "browser_type",
 		Description: "Replace the text of a field or editor, and check that it took.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			element
 			Text   string `json:"text"`
 			Submit bool   `json:"submit,omitzero" doc:"Press Enter afterwards"`
 			Slowly bool   `json:"slowly,omitzero" doc:"Press a key for each character, and keep what is there"`
 		}) error {
-			return c.fill(ctx, args.Target, args.Text, page.FillOptions{Submit: args.Submit, Slowly: args.Slowly})
+			return c.fill(ctx, args.Target, args.Text, action.FillOptions{Submit: args.Submit, Slowly: args.Slowly})
 		}),
 	},
 	{
 		Name:        "browser_fill_form",
 		Description: "Fill several fields in one call.",
-		access:      acts,
 		handler:     handle(fillForm),
 	},
 	{
 		Name:        "browser_select_option",
 		Description: "Pick options of a list, native or drawn by the page.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			element
 			Values []string `json:"values" doc:"Labels or values"`
@@ -44,7 +41,6 @@ var formTools = []*Tool{
 	{
 		Name:        "browser_file_upload",
 		Description: "Answer the open file chooser with workspace files. No paths cancels it.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Paths []string `json:"paths,omitzero"`
 		}) error {
@@ -52,58 +48,31 @@ var formTools = []*Tool{
 			if err != nil {
 				return err
 			}
-			return c.view.AnswerChooser(ctx, paths)
+			return run(ctx, c, action.AnswerChooser, paths)
 		}),
 	},
 }
 
-func (c *call) fill(ctx context.Context, targetText, text string, options page.FillOptions) error {
+func (c *call) fill(ctx context.Context, targetText, text string, options action.FillOptions) error {
 	target, err := c.target(targetText)
 	if err != nil {
 		return err
 	}
-	value, named := c.Secret(text)
-	filled, err := c.view.Fill(ctx, target, value, options)
-	if err != nil {
-		return err
-	}
+	filled, err := do(ctx, c, action.Fill, action.FillArgs{Target: target, Text: c.text(text), FillOptions: options})
 	c.reply.inexact = c.reply.inexact || filled.Differs
-	method, shown := "fill", js(text)
-	if options.Slowly {
-		method = "pressSequentially"
-	}
-	if named {
-		shown = "process.env[" + shown + "]"
-	} else if filled.Secret {
-		shown = "process.env['PASSWORD']"
-	}
-	c.reply.code("await page.%s.%s(%s);", target.Code, method, shown)
-	if options.Submit {
-		c.reply.code("await page.%s.press('Enter');", target.Code)
-	}
-	return nil
+	return err
 }
 
-func (c *call) choose(ctx context.Context, targetText string, values ...string) (page.Selected, error) {
+func (c *call) choose(ctx context.Context, targetText string, values ...string) (action.Selected, error) {
 	target, err := c.target(targetText)
 	if err != nil {
-		return page.Selected{}, err
+		return action.Selected{}, err
 	}
 	options := make([]any, len(values))
 	for i, value := range values {
 		options[i] = value
 	}
-	selected, err := c.view.Select(ctx, target, options)
-	switch {
-	case err != nil:
-	case selected.Native:
-		c.reply.code("await page.%s.selectOption(%s);", target.Code, js(selected.Values))
-	default:
-		for _, value := range values {
-			c.reply.code("await page.%s.click();\nawait page.getByRole('option', { name: %s }).click();", target.Code, js(value))
-		}
-	}
-	return selected, err
+	return do(ctx, c, action.Select, action.SelectArgs{Target: target, Options: options})
 }
 
 type formField struct {
@@ -137,11 +106,15 @@ func (c *call) fillField(ctx context.Context, f formField) error {
 	switch f.Type {
 	case "checkbox", "radio":
 		checked, _ := strconv.ParseBool(f.Value)
-		return c.onTarget(f.Target, func(t *page.Target) error { return c.view.SetChecked(ctx, t, checked) }, "setChecked(%t)", checked)
+		target, err := c.target(f.Target)
+		if err != nil {
+			return err
+		}
+		return run(ctx, c, action.Check, action.CheckArgs{Pointing: action.Pointing{Target: target}, Checked: checked})
 	case "combobox":
 		_, err := c.choose(ctx, f.Target, f.Value)
 		return err
 	default:
-		return c.fill(ctx, f.Target, f.Value, page.FillOptions{})
+		return c.fill(ctx, f.Target, f.Value, action.FillOptions{})
 	}
 }

@@ -4,40 +4,35 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
 )
 
 var inputTools = []*Tool{
 	{
 		Name:        "browser_click",
 		Description: "Click an element once it is visible, still, enabled and uncovered. Returns what changed.",
-		access:      acts,
 		handler:     handle(click),
 	},
 	{
 		Name:        "browser_hover",
 		Description: "Move the pointer over an element.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args element) error {
-			return c.onTarget(args.Target, func(t *page.Target) error { return c.view.Hover(ctx, t) }, "hover()")
+			return c.point(ctx, action.Hover, args.Target, action.ClickOptions{})
 		}),
 	},
 	{
 		Name:        "browser_drag",
 		Description: "Drag one element onto another.",
-		access:      acts,
 		handler:     handle(drag),
 	},
 	{
 		Name:        "browser_drop",
 		Description: "Drop workspace files or data on an element, as if from outside the browser.",
-		access:      acts,
 		handler:     handle(drop),
 	},
 	{
 		Name:        "browser_press_key",
 		Description: "Press a key or a chord on the focused element.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Key string `json:"key" doc:"Such as a, Enter, ArrowLeft or ControlOrMeta+a"`
 		}) error {
@@ -54,21 +49,20 @@ type clickArguments struct {
 }
 
 func click(ctx context.Context, c *call, args clickArguments) error {
-	if err := c.UseButton(ctx, args.Button); err != nil {
+	options := action.ClickOptions{Button: args.Button, Modifiers: args.Modifiers}
+	if args.DoubleClick {
+		options.Count = 2
+	}
+	return c.point(ctx, action.Click, args.Target, options)
+}
+
+// point runs an action of the pointer on a target.
+func (c *call) point(ctx context.Context, a *action.Action[action.Pointing, action.None], text string, options action.ClickOptions) error {
+	target, err := c.target(text)
+	if err != nil {
 		return err
 	}
-	method, options := "click", page.ClickOptions{Button: args.Button, Modifiers: args.Modifiers}
-	if args.DoubleClick {
-		method, options.Count = "dblclick", 2
-	}
-	shown := ""
-	if args.Button != "" || len(args.Modifiers) > 0 {
-		shown = js(struct {
-			Button    string   `json:"button,omitempty"`
-			Modifiers []string `json:"modifiers,omitempty"`
-		}{args.Button, args.Modifiers})
-	}
-	return c.onTarget(args.Target, func(t *page.Target) error { return c.view.Click(ctx, t, options) }, "%s(%s)", method, shown)
+	return run(ctx, c, a, action.Pointing{Target: target, ClickOptions: options})
 }
 
 func drag(ctx context.Context, c *call, args struct {
@@ -82,11 +76,7 @@ func drag(ctx context.Context, c *call, args struct {
 	if err := errors.Join(fromErr, toErr); err != nil {
 		return err
 	}
-	if err := c.view.Drag(ctx, from, to); err != nil {
-		return err
-	}
-	c.reply.code("await page.%s.dragTo(page.%s);", from.Code, to.Code)
-	return nil
+	return run(ctx, c, action.Drag, action.DragArgs{From: action.Pointing{Target: from}, To: action.Pointing{Target: to}})
 }
 
 func drop(ctx context.Context, c *call, args struct {
@@ -97,25 +87,24 @@ func drop(ctx context.Context, c *call, args struct {
 	if len(args.Paths)+len(args.Data) == 0 {
 		return errors.New("one of paths and data is needed")
 	}
-	paths, err := c.readable(args.Paths)
+	files, err := c.filesFor(args.Target, args.Paths)
 	if err != nil {
 		return err
 	}
-	payload := struct {
-		Files []string          `json:"files,omitempty"`
-		Data  map[string]string `json:"data,omitempty"`
-	}{paths, args.Data}
-	return c.onTarget(args.Target, func(t *page.Target) error { return c.view.Drop(ctx, t, paths, args.Data) }, "drop(%s)", js(payload))
+	return run(ctx, c, action.Drop, action.DropArgs{UploadArgs: files, Data: args.Data})
 }
 
-func (c *call) press(ctx context.Context, key string) error {
-	chord, err := page.ParseChord(key)
+func (c *call) filesFor(targetText string, names []string) (args action.UploadArgs, err error) {
+	if args.Paths, err = c.readable(names); err == nil {
+		args.Target, err = c.target(targetText)
+	}
+	return args, err
+}
+
+func (c *call) press(ctx context.Context, name string) error {
+	chord, err := action.ParseKeys(name)
 	if err != nil {
 		return err
 	}
-	if err := c.UseKeys(ctx, c.view, chord, func() error { return c.view.Press(ctx, chord) }); err != nil {
-		return err
-	}
-	c.reply.code("await page.keyboard.press(%s);", js(key))
-	return nil
+	return run(ctx, c, action.Press, chord)
 }

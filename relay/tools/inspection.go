@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
 )
 
 var inspectionTools = append(inFamily("devtools", []*Tool{
@@ -14,7 +14,11 @@ var inspectionTools = append(inFamily("devtools", []*Tool{
 			element
 			Style string `json:"style,omitzero" doc:"Extra CSS for the outline"`
 		}) error {
-			return c.onTarget(args.Target, func(t *page.Target) error { return c.view.Highlight(ctx, t, args.Style) }, "highlight()")
+			target, err := c.target(args.Target)
+			if err != nil {
+				return err
+			}
+			return run(ctx, c, action.Highlight, action.HighlightArgs{Target: target, Style: args.Style})
 		}),
 	},
 	{
@@ -24,11 +28,12 @@ var inspectionTools = append(inFamily("devtools", []*Tool{
 			if err != nil {
 				return err
 			}
-			return c.view.Unhighlight(ctx, target)
+			return run(ctx, c, action.Unhighlight, target)
 		}),
 	},
 }), &Tool{
-	Name: "browser_get_config", Description: "Show the settings in force, without secrets.", Capability: "config", ReadOnly: true, exclusive: true,
+	Name: "browser_get_config", Description: "Show the settings in force, without secrets.",
+	Capability: "config", ReadOnly: true, exclusive: true,
 	handler: handle(func(_ context.Context, c *call, _ none) error {
 		text, err := json.MarshalIndent(c.options.Resolved, "", "  ")
 		c.reply.result("%s", text)

@@ -9,32 +9,28 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 var logTools = []*Tool{
 	{
-		Name:         "browser_console_messages",
-		Description:  "List console messages and uncaught errors since the page began to load.",
-		access:       reads,
-		duringDialog: true,
-		handler:      handle(consoleMessages),
+		Name:        "browser_console_messages",
+		Description: "List console messages and uncaught errors since the page began to load.",
+		ReadOnly:    true,
+		handler:     handle(consoleMessages),
 	},
 	{
-		Name:         "browser_network_requests",
-		Description:  "List requests since the page began to load, each with an index.",
-		access:       reads,
-		duringDialog: true,
-		handler:      handle(networkRequests),
+		Name:        "browser_network_requests",
+		Description: "List requests since the page began to load, each with an index.",
+		ReadOnly:    true,
+		handler:     handle(networkRequests),
 	},
 	{
 		Name:        "browser_network_request",
 		Description: "Show one request's details, or one part of it.",
 		ReadOnly:    true,
-		access:      acts, // Bodies hold more than the page shows, so Read only does not cover them.
-		silent:      true,
 		handler:     handle(networkRequest),
 	},
 }
@@ -42,7 +38,7 @@ var logTools = []*Tool{
 // ConsoleLevels go from the most severe; each includes those before it.
 var ConsoleLevels = []string{"error", "warning", "info", "debug"}
 
-func levelOf(m page.Message) string {
+func levelOf(m tabstate.Message) string {
 	switch m.Type {
 	case "error", "assert":
 		return "error"
@@ -55,7 +51,7 @@ func levelOf(m page.Message) string {
 	}
 }
 
-func messageLine(m page.Message) string {
+func messageLine(m tabstate.Message) string {
 	line := "[" + strings.ToUpper(m.Type) + "] " + strings.ReplaceAll(m.Text, "\n", "\n  | ")
 	if m.Location != "" {
 		line += " @ " + m.Location
@@ -83,16 +79,19 @@ func (c *call) list(lines []string, to toFile, empty, dropped string) string {
 	return strings.Join(append(notices, lines[start:]...), "\n")
 }
 
-func (c *call) consoleList(ctx context.Context, all bool, to toFile, newest int, keep func(page.Message) bool) error {
-	messages, dropped := c.view.Console(ctx, all)
+func (c *call) consoleList(ctx context.Context, all bool, to toFile, newest int, keep func(tabstate.Message) bool) error {
+	log, err := do(ctx, c, action.Console, all)
+	if err != nil {
+		return err
+	}
 	var lines []string
-	for _, m := range messages {
+	for _, m := range log.Messages {
 		if keep(m) {
 			lines = append(lines, messageLine(m))
 		}
 	}
 	notice := ""
-	if dropped {
+	if log.Dropped {
 		notice = "(Older messages were dropped: only the newest 1000 are kept.)"
 	}
 	return c.deliver("Console", to, c.list(lines[max(0, len(lines)-newest):], to, "No console messages.", notice))
@@ -104,12 +103,14 @@ func consoleMessages(ctx context.Context, c *call, args struct {
 	toFile
 }) error {
 	least := slices.Index(ConsoleLevels, cmp.Or(args.Level, c.options.ConsoleLevel))
-	return c.consoleList(ctx, args.All, args.toFile, unlimited, func(m page.Message) bool { return slices.Index(ConsoleLevels, levelOf(m)) <= least })
+	return c.consoleList(ctx, args.All, args.toFile, unlimited, func(m tabstate.Message) bool {
+		return slices.Index(ConsoleLevels, levelOf(m)) <= least
+	})
 }
 
 const unlimited = 1 << 30
 
-func requestLine(r page.Request) string {
+func requestLine(r tabstate.Request) string {
 	line := fmt.Sprintf("%d. [%s] %s", r.Index, r.Method, r.URL)
 	switch {
 	case r.Status != 0:
@@ -121,24 +122,27 @@ func requestLine(r page.Request) string {
 	}
 }
 
-func failed(r page.Request) bool { return r.Status >= 400 || r.Status < 200 && r.Failure != "" }
+func failed(r tabstate.Request) bool { return r.Status >= 400 || r.Status < 200 && r.Failure != "" }
 
-func (c *call) requestList(all bool, to toFile, newest int, keep func(page.Request) bool) error {
-	requests, dropped := c.view.Requests(all)
+func (c *call) requestList(ctx context.Context, all bool, to toFile, newest int, keep func(tabstate.Request) bool) error {
+	log, err := do(ctx, c, action.Requests, all)
+	if err != nil {
+		return err
+	}
 	var lines []string
-	for _, r := range requests {
+	for _, r := range log.Requests {
 		if keep(r) {
 			lines = append(lines, requestLine(r))
 		}
 	}
 	notice := ""
-	if dropped > 0 {
-		notice = fmt.Sprintf("(%d older requests were dropped.)", dropped)
+	if log.Dropped > 0 {
+		notice = fmt.Sprintf("(%d older requests were dropped.)", log.Dropped)
 	}
 	return c.deliver("Requests", to, c.list(lines[max(0, len(lines)-newest):], to, "No matching requests.", notice))
 }
 
-func networkRequests(_ context.Context, c *call, args struct {
+func networkRequests(ctx context.Context, c *call, args struct {
 	Static bool   `json:"static,omitzero" doc:"Also pages, scripts and images that loaded well"`
 	Filter string `json:"filter,omitzero" doc:"Regular expression for the URL"`
 	All    bool   `json:"all,omitzero" doc:"Earlier pages too"`
@@ -148,7 +152,7 @@ func networkRequests(_ context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	return c.requestList(args.All, args.toFile, unlimited, func(r page.Request) bool {
+	return c.requestList(ctx, args.All, args.toFile, unlimited, func(r tabstate.Request) bool {
 		dynamic := r.Type == "XHR" || r.Type == "Fetch" || r.Type == "EventSource" || r.Method != "GET"
 		return (args.Static || dynamic || failed(r)) && filter.MatchString(c.Redact(r.URL))
 	})
@@ -159,29 +163,29 @@ func networkRequest(ctx context.Context, c *call, args struct {
 	Part  string `json:"part,omitzero" enum:"request-headers request-body response-headers response-body"`
 	toFile
 }) error {
-	r, err := c.view.Request(args.Index)
+	r, err := do(ctx, c, action.Request, args.Index)
 	if err != nil {
 		return err
 	}
-	if !c.Allows(r.Site, store.Act) {
+	if r.Withheld {
 		if args.Part != "" {
 			return fmt.Errorf("the headers and bodies of requests to %s are withheld, because the user has not approved that site", r.Site)
 		}
-		return c.deliver("Request", args.toFile, requestLine(r)+"\nHeaders and bodies are withheld: "+r.Site+" is not approved.")
+		return c.deliver("Request", args.toFile, requestLine(r.Request)+"\nHeaders and bodies are withheld: "+r.Site.String()+" is not approved.")
 	}
 	var body []byte
 	switch args.Part {
 	case "request-headers":
-		return c.deliver("Request headers", args.toFile, c.headerLines(r, r.RequestHeaders))
+		return c.deliver("Request headers", args.toFile, c.headerLines(r.RequestHeaders))
 	case "response-headers":
-		return c.deliver("Response headers", args.toFile, c.headerLines(r, r.ResponseHeaders))
+		return c.deliver("Response headers", args.toFile, c.headerLines(r.ResponseHeaders))
 	case "request-body":
-		body, err = c.view.RequestBody(ctx, r)
+		body, err = do(ctx, c, action.RequestBody, r.Index)
 	case "response-body":
-		body, err = c.view.ResponseBody(ctx, r)
+		body, err = do(ctx, c, action.ResponseBody, r.Index)
 	default:
 		return c.deliver("Request", args.toFile, fmt.Sprintf("%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\nPass part for a body.",
-			requestLine(r), strings.ToLower(r.Type), c.headerLines(r, r.RequestHeaders), c.headerLines(r, r.ResponseHeaders)))
+			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders)))
 	}
 	switch {
 	case err != nil:
@@ -195,18 +199,14 @@ func networkRequest(ctx context.Context, c *call, args struct {
 	return err
 }
 
-// headerLines hides credentials unless the cookie tools are on, and then shows only cookies that those tools would.
-func (c *call) headerLines(r page.Request, headers map[string]string) string {
+// headerLines hides credentials unless the cookie tools are on.
+func (c *call) headerLines(headers map[string]string) string {
 	var lines []string
 	storage := slices.Contains(c.options.Capabilities, "storage")
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		for value := range strings.SplitSeq(headers[name], "\n") {
-			switch {
-			case !storage && (name == "cookie" || name == "set-cookie" || strings.HasSuffix(name, "authorization")), name == "proxy-authorization":
-				value = "(hidden)"
-			case name == "cookie":
-				value = c.view.VisibleCookies(r, value)
-			case name == "set-cookie" && !c.view.MaySeeSetCookie(r, value):
+			credential := name == "cookie" || name == "set-cookie" || strings.HasSuffix(name, "authorization")
+			if credential && !storage || name == "proxy-authorization" {
 				value = "(hidden)"
 			}
 			lines = append(lines, name+": "+value)

@@ -4,46 +4,42 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 )
 
 var pageTools = []*Tool{
 	{
-		Name:         "browser_handle_dialog",
-		Description:  "Answer an alert, confirm, prompt or leave-page dialog.",
-		access:       acts,
-		duringDialog: true,
+		Name:        "browser_handle_dialog",
+		Description: "Answer an alert, confirm, prompt or leave-page dialog.",
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Accept     bool    `json:"accept"`
 			PromptText *string `json:"promptText,omitzero"`
 		}) error {
-			return c.view.HandleDialog(ctx, args.Accept, args.PromptText)
+			return run(ctx, c, action.AnswerDialog, action.DialogAnswer{Accept: args.Accept, Text: args.PromptText})
 		}),
 	},
 	{
 		Name:        "browser_resize",
 		Description: "Set the size of the viewport. The user's window stays as it is.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Width  int `json:"width"`
 			Height int `json:"height"`
 		}) error {
-			return c.resize(ctx, page.Size{Width: args.Width, Height: args.Height})
+			return c.resize(ctx, engine.Size{Width: args.Width, Height: args.Height})
 		}),
 	},
 	{
 		Name:        "browser_emulate_media",
 		Description: "Emulate CSS media features; null ends one.",
-		access:      acts,
 		handler:     handle(emulateMedia),
 	},
 }
 
-func (c *call) resize(ctx context.Context, size page.Size) error {
-	got, err := c.view.Resize(ctx, size)
+func (c *call) resize(ctx context.Context, size engine.Size) error {
+	got, err := do(ctx, c, action.Resize, size)
 	if err == nil {
 		c.reply.result("The viewport is now %dx%d.", got.Width, got.Height)
-		c.reply.code("await page.setViewportSize({ width: %d, height: %d });", size.Width, size.Height)
 	}
 	return err
 }
@@ -57,7 +53,8 @@ func emulateMedia(ctx context.Context, c *call, args struct {
 }) error {
 	options := map[string]*string{}
 	for name, value := range map[string]string{
-		"colorScheme": args.ColorScheme, "reducedMotion": args.ReducedMotion, "forcedColors": args.ForcedColors, "contrast": args.Contrast, "media": args.Media,
+		"colorScheme": args.ColorScheme, "reducedMotion": args.ReducedMotion, "forcedColors": args.ForcedColors,
+		"contrast": args.Contrast, "media": args.Media,
 	} {
 		if value == "null" {
 			options[name] = nil
@@ -68,6 +65,5 @@ func emulateMedia(ctx context.Context, c *call, args struct {
 	if len(options) == 0 {
 		return errors.New("at least one feature is needed, such as colorScheme")
 	}
-	c.reply.code("await page.emulateMedia(%s);", js(options))
-	return c.view.EmulateMedia(ctx, options)
+	return run(ctx, c, action.EmulateMedia, options)
 }

@@ -9,12 +9,12 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/reach"
-	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/relay/session"
-	"github.com/mcpextension/mcp-extension/store"
 )
 
 // Options shape the tools and their replies.
@@ -80,11 +80,10 @@ type call struct {
 	options    *Options
 	workspace  files.Workspace
 	downloaded *downloaded
-	view       *page.View // set unless the tool manages
 	reply      reply
 }
 
-// Run takes a call through every step: check the arguments, wait for its turn, pass the gate, run, describe the page, render.
+// Run takes a call through every step: check the arguments, wait for its turn, run its handler, describe the page, render.
 func (r *Runner) Run(ctx context.Context, request Request) Result {
 	tool := request.Tool
 	args, err := tool.decode(request.Arguments)
@@ -111,7 +110,10 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 		err = c.perform(ctx, tool, args.value)
 	}
 	defer c.End(err)
-	result := c.render(err)
+	var result Result
+	if bug := safely.Call(func() error { result = c.render(err); return nil }); bug != nil {
+		result = Result{Text: "### Error\nThe call ended, but its reply could not be written: " + defuse(c.Redact(bug.Error())), IsError: true}
+	}
 	if r.Options.SaveSession {
 		r.transcript.add(c, tool, result.Text)
 	}
@@ -125,35 +127,37 @@ func (c *call) perform(ctx context.Context, tool *Tool, args any) (err error) {
 			err = fmt.Errorf("%s hit a bug in mcp-extension (%v); take a snapshot to see where things stand, and please report it", tool.Name, cause)
 		}
 	}()
-	attempt := func() error {
-		if tool.access != manages {
-			if err := c.enter(ctx, tool.level(), tool.duringDialog); err != nil {
-				return err
-			}
-		}
-		c.reply.changed = tool.access == acts && !tool.silent
-		return tool.run(ctx, c, args)
-	}
-	// Reading twice does no harm, so a read that lost its connection is made again.
-	if err = attempt(); tool.access == reads && errors.Is(err, protocol.CodeDetached) {
-		err = attempt()
-	}
-	if errors.Is(err, protocol.CodeDetached) {
+	err = tool.run(ctx, c, args)
+	if errors.Is(err, engine.ErrDetached) {
 		err = fmt.Errorf("%w; take a snapshot to see where things stand before you try again", err)
 	}
 	c.describe(ctx, err)
 	return err
 }
 
-// enter gets the call's page through the gate.
-func (c *call) enter(ctx context.Context, level store.Level, duringDialog bool) (err error) {
-	if c.view, err = c.Page(ctx, level); err != nil {
-		return err
+// do runs an action, and has the reply show what it changed.
+func do[A, R any](ctx context.Context, c *call, a *action.Action[A, R], args A) (R, error) {
+	if c.reply.changed = c.reply.changed || a.Changes; a.Changes && a.Need != action.Reading {
+		c.flushSnapshot()
 	}
-	if dialog, _ := c.view.Modal(); dialog != nil && !duringDialog {
-		return page.ErrDialog
-	}
-	return nil
+	return session.Do(ctx, c.Call, a, args)
+}
+
+// run is do for an action whose result is of no use.
+func run[A, R any](ctx context.Context, c *call, a *action.Action[A, R], args A) error {
+	_, err := do(ctx, c, a, args)
+	return err
+}
+
+// onSession runs work on the session itself as a step. With action.Acting, the tab's site must allow acting first.
+func (c *call) onSession(ctx context.Context, name string, need action.Need, work func(context.Context) error) error {
+	return run(ctx, c, action.OfSession(action.Spec{Name: name, Need: need}, work), action.None{})
+}
+
+// modals returns none if the call has no page.
+func (c *call) modals(ctx context.Context) engine.Modals {
+	modals, _ := do(ctx, c, action.Modals, action.None{})
+	return modals
 }
 
 // describe adds the state that a call leaves behind: downloads, tabs, the page, and what changed on it.
@@ -161,10 +165,8 @@ func (c *call) describe(ctx context.Context, failure error) {
 	if ctx.Err() != nil {
 		return
 	}
-	view := c.Glance(ctx)
-	if view != nil {
-		c.describePage(ctx, view, failure)
-	}
+	c.describePage(ctx, failure)
+	c.reply.modals = c.modals(ctx)
 	c.syncDownloads(ctx)
 	if c.reply.tabs == nil && !c.reply.tabsListed {
 		c.reply.tabs = c.ChangedTabs(ctx)
@@ -174,27 +176,27 @@ func (c *call) describe(ctx context.Context, failure error) {
 	}
 }
 
-func (c *call) describePage(ctx context.Context, view *page.View, failure error) {
+func (c *call) describePage(ctx context.Context, failure error) {
 	r := &c.reply
-	defer func() { r.dialog, r.choosing = view.Modal() }()
-	if dialog, _ := view.Modal(); dialog != nil || failure != nil && !r.partlyDone || !r.changed && r.snapshot == nil {
+	if c.modals(ctx).Dialog != nil || failure != nil && !r.partlyDone || !r.changed && r.snapshot == nil {
 		return
 	}
-	var snapshot page.Snapshot
+	var snapshot engine.Snapshot
 	var err error
 	wanted := r.snapshot == nil && c.options.SnapshotMode != "none"
 	if wanted {
-		snapshot, err = view.Snapshot(ctx, page.SnapshotOptions{Mode: page.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes})
+		options := engine.SnapshotOptions{Mode: engine.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes}
+		snapshot, err = do(ctx, c, action.Snapshot.AtAGlance(), options)
 		r.about = snapshot.About
 	} else if r.about.URL == "" || r.changed {
-		r.about, err = view.About(ctx)
+		r.about, err = do(ctx, c, action.About.AtAGlance(), action.None{})
 	}
-	var withheld *page.WithheldError
+	var withheld *engine.WithheldError
 	switch {
 	case errors.As(err, &withheld):
-		r.about, r.snapshot = page.About{URL: withheld.Site}, nil
+		r.about, r.snapshot = engine.About{URL: withheld.Site}, nil
 		r.event("The tab is now on %s, which the user has not approved. The next call there will ask them.", withheld.Site)
-	case errors.Is(err, page.ErrDialog), errors.Is(err, page.ErrClosed):
+	case errors.Is(err, engine.ErrDialog), errors.Is(err, engine.ErrClosed), errors.Is(err, session.ErrNoPage):
 	case err != nil:
 		r.event("The page could not be read afterwards: %v", err)
 	case wanted:

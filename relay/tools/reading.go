@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 )
 
 const defaultMatches = 20
@@ -18,13 +19,13 @@ var readingTools = []*Tool{
 	{
 		Name:        "browser_snapshot",
 		Description: "Read the page as an accessibility tree, with refs to act on. Actions return what changed, so this is seldom needed after one.",
-		access:      reads,
+		ReadOnly:    true,
 		handler:     handle(snapshot),
 	},
 	{
 		Name:        "browser_find",
 		Description: "Search the snapshot, and return the matching lines beneath their ancestors. Cheaper than a snapshot of a long page.",
-		access:      reads,
+		ReadOnly:    true,
 		handler:     handle(find),
 	},
 }
@@ -41,14 +42,14 @@ func snapshot(ctx context.Context, c *call, args snapshotArguments) (err error) 
 	if args.Depth < 0 || args.Offset < 0 {
 		return errors.New("depth and offset cannot be negative")
 	}
-	options := page.SnapshotOptions{Mode: page.Full, Depth: args.Depth, Boxes: *cmp.Or(args.Boxes, &c.options.SnapshotBoxes)}
+	options := engine.SnapshotOptions{Mode: engine.Full, Depth: args.Depth, Boxes: *cmp.Or(args.Boxes, &c.options.SnapshotBoxes)}
 	if args.Filename != "" {
-		options.Mode = page.Peek
+		options.Mode = engine.Peek
 	}
 	if options.Target, err = c.optionalTarget(args.Target); err != nil {
 		return err
 	}
-	taken, err := c.view.Snapshot(ctx, options)
+	taken, err := do(ctx, c, action.Snapshot, options)
 	switch {
 	case err != nil:
 		return err
@@ -64,7 +65,7 @@ func snapshot(ctx context.Context, c *call, args snapshotArguments) (err error) 
 }
 
 func (c *call) snapshotLines(ctx context.Context, boxes bool) ([]string, error) {
-	taken, err := c.view.Snapshot(ctx, page.SnapshotOptions{Mode: page.Peek, Boxes: boxes})
+	taken, err := do(ctx, c, action.Snapshot, engine.SnapshotOptions{Mode: engine.Peek, Boxes: boxes})
 	// Redacted first, or searching would reveal a secret letter by letter.
 	return strings.Split(c.Redact(taken.Text), "\n"), err
 }

@@ -6,24 +6,23 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
 // reply collects what a call has to say.
 type reply struct {
 	results    []string
-	codeLines  []string
 	tabs       []session.TabInfo
 	tabsListed bool // the result is the list
-	about      page.About
-	dialog     *page.Dialog
-	choosing   bool
-	snapshot   *page.Snapshot
+	about      engine.About
+	modals     engine.Modals
+	snapshot   *engine.Snapshot
 	offset     int // where the snapshot goes on from
 	events     []string
 	images     []Image
 
+	noCode     bool // the agent wrote the steps itself, so their code would tell it nothing
 	changed    bool // the page may have changed, so it is described
 	inexact    bool // a field holds something other than what was typed, so nothing that might submit it may follow
 	partlyDone bool // even though the call failed
@@ -32,9 +31,7 @@ type reply struct {
 func (r *reply) result(format string, args ...any) {
 	r.results = append(r.results, fmt.Sprintf(format, args...))
 }
-func (r *reply) code(format string, args ...any) {
-	r.codeLines = append(r.codeLines, fmt.Sprintf(format, args...))
-}
+
 func (r *reply) event(format string, args ...any) {
 	r.events = append(r.events, fmt.Sprintf(format, args...))
 }
@@ -96,8 +93,8 @@ func (c *call) render(failure error) Result {
 	}
 	limit := c.options.MaxReplyBytes
 	middle := section("Open tabs", c.Redact(tabLines(r.tabs, nil))) + section("Page", c.pageLines()) + section("Modal state", c.modalLines())
-	if c.options.Codegen != "none" && len(r.codeLines) > 0 {
-		middle = section("Ran Playwright code", "```js\n"+defuse(cut(c.Redact(strings.Join(r.codeLines, "\n")), limit/10))+"\n```") + middle
+	if code := c.Steps().JavaScript(); c.options.Codegen != "none" && !r.noCode && len(code) > 0 {
+		middle = section("Ran Playwright code", "```js\n"+defuse(cut(c.Redact(strings.Join(code, "\n")), limit/10))+"\n```") + middle
 	}
 	events := make([]string, len(r.events))
 	for i, event := range r.events {
@@ -154,10 +151,10 @@ func (c *call) pageLines() (lines string) {
 
 func (c *call) modalLines() string {
 	var lines []string
-	if d := c.reply.dialog; d != nil {
+	if d := c.reply.modals.Dialog; d != nil {
 		lines = append(lines, fmt.Sprintf("- [%q dialog with message %q]: can be handled by browser_handle_dialog", d.Type, cut(c.Redact(d.Message), lineLimit)))
 	}
-	if c.reply.choosing {
+	if c.reply.modals.Choosing {
 		lines = append(lines, "- [File chooser]: can be handled by browser_file_upload")
 	}
 	return strings.Join(lines, "\n")

@@ -10,7 +10,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -18,14 +19,16 @@ var routeTools = inFamily("network", []*Tool{
 	{Name: "browser_route", Description: "Mock matching requests to approved sites, or change their headers.", handler: handle(addRoute)},
 	{
 		Name: "browser_route_list", Description: "List the routes.", ReadOnly: true,
-		handler: handle(func(_ context.Context, c *call, _ none) error {
-			for i, route := range c.Routes() {
-				c.reply.result("%d. %s (%s)", i+1, route.Pattern, route.Description)
-			}
-			if len(c.reply.results) == 0 {
-				c.reply.result("No routes.")
-			}
-			return nil
+		handler: handle(func(ctx context.Context, c *call, _ none) error {
+			return c.onSession(ctx, "list routes", action.Acting, func(context.Context) error {
+				for i, route := range c.Routes() {
+					c.reply.result("%d. %s (%s)", i+1, route.Pattern, route.Description)
+				}
+				if len(c.reply.results) == 0 {
+					c.reply.result("No routes.")
+				}
+				return nil
+			})
 		}),
 	},
 	{
@@ -33,9 +36,11 @@ var routeTools = inFamily("network", []*Tool{
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Pattern string `json:"pattern,omitzero"`
 		}) error {
-			count, err := c.RemoveRoutes(ctx, func(r *session.Route) bool { return args.Pattern == "" || r.Pattern == args.Pattern })
-			c.reply.result("Routes removed: %d.", count)
-			return err
+			return c.onSession(ctx, "remove routes", action.Acting, func(ctx context.Context) error {
+				count, err := c.RemoveRoutes(ctx, func(r *session.Route) bool { return args.Pattern == "" || r.Pattern == args.Pattern })
+				c.reply.result("Routes removed: %d.", count)
+				return err
+			})
 		}),
 	},
 	{
@@ -43,7 +48,9 @@ var routeTools = inFamily("network", []*Tool{
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			State string `json:"state" enum:"online offline"`
 		}) error {
-			err := c.SetOffline(ctx, args.State == "offline")
+			err := c.onSession(ctx, "set offline", action.Acting, func(ctx context.Context) error {
+				return c.SetOffline(ctx, args.State == "offline")
+			})
 			if err == nil {
 				c.reply.result("The network is now %s.", args.State)
 			}
@@ -73,25 +80,27 @@ func addRoute(ctx context.Context, c *call, args struct {
 	headers := map[string]string{}
 	for _, header := range args.Headers {
 		name, value, found := strings.Cut(header, ":")
-		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return fmt.Errorf("the header %.100q must be one line of the form Name: value", header)
 		}
 		headers[strings.ToLower(name)] = value
 	}
 	route := &session.Route{Pattern: args.Pattern, Matches: glob.MatchString, Description: "changes request headers"}
-	route.Handle = func(request page.Paused) (page.Verdict, bool) {
+	route.Handle = func(request engine.Paused) (engine.Verdict, bool) {
 		maps.Copy(request.Headers, headers)
 		for name := range strings.SplitSeq(args.RemoveHeaders, ",") {
 			delete(request.Headers, strings.ToLower(strings.TrimSpace(name)))
 		}
-		return page.Verdict{Headers: request.Headers}, true
+		return engine.Verdict{Headers: request.Headers}, true
 	}
 	if args.Status != 0 || args.Body != nil {
-		mock := page.Verdict{Status: cmp.Or(args.Status, 200), Headers: headers, Body: []byte(*cmp.Or(args.Body, new("")))}
+		mock := engine.Verdict{Status: cmp.Or(args.Status, 200), Headers: headers, Body: []byte(*cmp.Or(args.Body, new("")))}
 		route.Description = fmt.Sprintf("status=%d, body=%s", mock.Status, oneLine(string(mock.Body), 50))
-		route.Handle = func(page.Paused) (page.Verdict, bool) { return mock, true }
+		route.Handle = func(engine.Paused) (engine.Verdict, bool) { return mock, true }
 	}
-	if err = c.AddRoute(ctx, route); err == nil {
+	err = c.onSession(ctx, "add route", action.Acting, func(ctx context.Context) error { return c.AddRoute(ctx, route) })
+	if err == nil {
 		c.reply.result("Route added for %s.", args.Pattern)
 	}
 	return err

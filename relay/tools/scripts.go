@@ -6,8 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/page"
 	"github.com/mcpextension/mcp-extension/relay/script"
 )
 
@@ -15,7 +16,6 @@ var scriptTools = []*Tool{
 	{
 		Name:        "browser_evaluate",
 		Description: "Run a JavaScript function in the page, or on an element, and return its result as JSON.",
-		access:      acts,
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			optionalElement
 			Function string `json:"function" doc:"() => … or (element) => …"`
@@ -27,7 +27,6 @@ var scriptTools = []*Tool{
 	{
 		Name:        "browser_run_code_unsafe",
 		Description: "Run Playwright code for many steps in one call. It has the page only: no files, processes or network of its own.",
-		access:      acts,
 		handler:     handle(runCode),
 	},
 }
@@ -37,7 +36,7 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 	if err != nil {
 		return err
 	}
-	result, err := c.view.Evaluate(ctx, page.Script{Source: source, Target: target})
+	result, err := do(ctx, c, action.Evaluate, engine.Script{Source: source, Target: target})
 	if err != nil {
 		return c.allowNoResult(err)
 	}
@@ -46,7 +45,7 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 
 // allowNoResult reports code that navigated or opened a dialog as what it is, which is no failure.
 func (c *call) allowNoResult(err error) error {
-	if !errors.Is(err, page.ErrNoResult) {
+	if !errors.Is(err, engine.ErrNoResult) {
 		return err
 	}
 	c.reply.result("%s.", sentence(err.Error()))
@@ -85,7 +84,10 @@ func runCode(ctx context.Context, c *call, args struct {
 	if args.Code == "" {
 		return errors.New("one of code and filename is needed")
 	}
-	c.reply.partlyDone = true
+	if err := run(ctx, c, action.Enter, action.None{}); err != nil {
+		return err
+	}
+	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
 	outcome, err := script.Run(ctx, args.Code, c.Call, c.workspace)
 	if outcome.Value != nil {
 		c.reply.result("%s", outcome.Value)

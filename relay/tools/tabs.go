@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -16,16 +17,20 @@ var tabTools = []*Tool{
 		Name:        "browser_tabs",
 		Description: "List, open, close or select the session's tabs. The user's other tabs are never shown.",
 		exclusive:   true,
-		handler:     handle(tabs),
+		handler: handle(func(ctx context.Context, c *call, args tabsArguments) error {
+			return c.onSession(ctx, args.Action+" tab", action.NoPage, func(ctx context.Context) error { return tabs(ctx, c, args) })
+		}),
 	},
 	{
 		Name:        "browser_close",
 		Description: "Hand the user's tabs back as they are, close those that the session opened, and disconnect.",
 		exclusive:   true,
 		handler: handle(func(ctx context.Context, c *call, _ none) error {
-			c.Disconnect(ctx, true)
-			c.reply.result("The session holds no tabs now. Those that the user lent are still open.")
-			return nil
+			return c.onSession(ctx, "disconnect", action.NoPage, func(ctx context.Context) error {
+				c.Disconnect(ctx, true)
+				c.reply.result("The session holds no tabs now. Those that the user lent are still open.")
+				return nil
+			})
 		}),
 	},
 	{
@@ -37,7 +42,11 @@ var tabTools = []*Tool{
 			if strings.TrimSpace(args.Message) == "" {
 				return errors.New("message is empty; say what the user should do")
 			}
-			done, err := c.RequestHelp(ctx, cut(args.Message, maxHelpMessage))
+			var done bool
+			err := c.onSession(ctx, "request help", action.NoPage, func(ctx context.Context) (err error) {
+				done, err = c.RequestHelp(ctx, cut(args.Message, maxHelpMessage))
+				return err
+			})
 			if err != nil {
 				return err
 			}
@@ -51,12 +60,14 @@ var tabTools = []*Tool{
 	},
 }
 
-func tabs(ctx context.Context, c *call, args struct {
+type tabsArguments struct {
 	Action          string `json:"action" enum:"list new close select"`
 	Index           *int   `json:"index,omitzero" doc:"For select and close; close takes the current tab by default"`
 	URL             string `json:"url,omitzero" doc:"For new"`
 	IsolatedContext string `json:"isolatedContext,omitzero" doc:"For new, with --cdp-endpoint only: name of a separate cookie jar"`
-}) (err error) {
+}
+
+func tabs(ctx context.Context, c *call, args tabsArguments) (err error) {
 	switch args.Action {
 	case "new":
 		_, err = c.OpenTab(ctx, args.URL, args.IsolatedContext)

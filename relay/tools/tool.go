@@ -1,26 +1,15 @@
 // Package tools holds every tool as a record, one file a family, and the one pipeline that runs them.
-// A handler does its work and adds to the reply; it never formats the reply as a whole.
+// A handler parses its arguments, runs actions, and adds to the reply; it never formats the reply as a whole.
 package tools
 
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
-	"github.com/mcpextension/mcp-extension/store"
-)
-
-// access is what a tool needs before its handler runs.
-type access int
-
-const (
-	// manages tools get no page from the pipeline: they take one through the session if they need it.
-	manages access = iota
-	reads
-	acts
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
 // Tool is one tool.
@@ -28,14 +17,9 @@ type Tool struct {
 	Name        string
 	Description string
 	Capability  string // the --caps value that turns it on; empty for always
-	ReadOnly    bool   // only for tools that manage; the others follow from their access
+	ReadOnly    bool   // it changes nothing in the browser
 
-	access    access
 	exclusive bool // it changes which tabs there are, so it takes no tab argument and runs alone
-	// duringDialog tools work while a dialog blocks the page.
-	duringDialog bool
-	// silent tools act, but on nothing that a snapshot would show.
-	silent bool
 
 	handler
 }
@@ -55,20 +39,13 @@ type none struct{}
 
 // ChangesNothing reports whether the tool only reads. One that saves under a name of the agent's choice does not,
 // since a file of the user's may have that name.
-func (t *Tool) ChangesNothing() bool { return (t.ReadOnly || t.access == reads) && !t.takesFilename() }
+func (t *Tool) ChangesNothing() bool { return t.ReadOnly && !t.takesFilename() }
 
 func (t *Tool) takesFilename() (takes bool) {
 	if t.arguments != nil {
 		_, takes = t.arguments.FieldByName("Filename")
 	}
 	return takes
-}
-
-func (t *Tool) level() store.Level {
-	if t.access == reads {
-		return store.Read
-	}
-	return store.Act
 }
 
 // Capabilities are the values of --caps.
@@ -107,39 +84,26 @@ type toFile struct {
 	Filename string `json:"filename,omitzero" doc:"Save to this workspace file instead"`
 }
 
-// onTarget runs an action on a target, and notes the Playwright call that does the same.
-func (c *call) onTarget(text string, act func(*page.Target) error, code string, args ...any) error {
-	target, err := c.target(text)
-	if err == nil {
-		err = act(target)
-	}
-	if err == nil {
-		c.reply.code("await page.%s.%s;", target.Code, fmt.Sprintf(code, args...))
-	}
-	return err
-}
-
 // target parses a target; the empty one is an error.
-func (c *call) target(text string) (*page.Target, error) {
-	target, err := c.view.Target(text)
+func (c *call) target(text string) (*locator.Target, error) {
+	target, err := c.Target(text)
 	if err == nil && c.options.Codegen == "none" {
 		target.Code = text // It spares the page from working one out.
 	}
 	return target, err
 }
 
-func (c *call) optionalTarget(text string) (*page.Target, error) {
+func (c *call) optionalTarget(text string) (*locator.Target, error) {
 	if text == "" {
 		return nil, nil
 	}
 	return c.target(text)
 }
 
-// js writes a value as JavaScript.
-func js(value any) string {
-	if text, ok := value.(string); ok {
-		return page.Literal(text)
+// text resolves the name of a secret.
+func (c *call) text(typed string) action.Text {
+	if value, named := c.Secret(typed); named {
+		return action.Text{Value: value, Secret: typed}
 	}
-	data, _ := json.Marshal(value) // Only the program's own plain values get here.
-	return string(data)
+	return action.Text{Value: typed}
 }

@@ -2,8 +2,12 @@ package tools
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strconv"
+	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -82,7 +86,6 @@ func leaveVerb(ctx context.Context, c *call, cmd cmd) error {
 		return err
 	}
 	infos, err := c.Tabs(ctx)
-	c.view = nil
 	for _, info := range infos {
 		if err != nil || info.Tab != own && cmd.Mode != "all" {
 			continue
@@ -98,4 +101,36 @@ func leaveVerb(ctx context.Context, c *call, cmd cmd) error {
 		}
 	}
 	return err
+}
+
+func downloadsVerb(ctx context.Context, c *call, cmd cmd) error {
+	if _, err := c.Tab(ctx); err != nil {
+		return err
+	}
+	if err := c.RefuseReadOnly(); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(cmd.Timeout); ; {
+		c.AskAboutDownloads(ctx, true)
+		all, _ := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
+		if cmd.Mode != "wait" {
+			for _, d := range all[max(0, len(all)-cmd.Count):] {
+				c.reply.result("- %s", oneLine(c.downloadLine(d), lineLimit))
+			}
+			c.reply.result("Downloads in this session: %d.", len(all))
+			return nil
+		}
+		if d, found := c.TakeDownload(); found && d.Failure != "" {
+			return errors.New(c.downloadLine(d))
+		} else if found {
+			c.reply.result("%s", oneLine(c.downloadLine(d), lineLimit))
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("no new download finished within %d ms; start one, or wait longer", cmd.Timeout.Milliseconds())
+		}
+		if err := engine.Sleep(ctx, 50*time.Millisecond); err != nil {
+			return err
+		}
+	}
 }

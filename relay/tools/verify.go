@@ -2,12 +2,8 @@ package tools
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/mcpextension/mcp-extension/relay/page"
+	"github.com/mcpextension/mcp-extension/internal/action"
 )
 
 var verifyTools = inFamily("testing", []*Tool{
@@ -17,11 +13,7 @@ var verifyTools = inFamily("testing", []*Tool{
 			Role string `json:"role"`
 			Name string `json:"accessibleName"`
 		}) error {
-			shown, err := c.view.ShowsElement(ctx, []page.Step{{Kind: "role", Value: args.Role, Match: &page.Match{Text: args.Name}}})
-			if err == nil && !shown {
-				return fmt.Errorf("no visible element has the role %q and the name %q", args.Role, args.Name)
-			}
-			return c.verified(err, "getByRole(%s, { name: %s })).toBeVisible()", js(args.Role), js(args.Name))
+			return c.verified(run(ctx, c, action.VerifyElement, action.Named{Role: args.Role, Name: args.Name}))
 		}),
 	},
 	{
@@ -29,11 +21,7 @@ var verifyTools = inFamily("testing", []*Tool{
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			Text string `json:"text"`
 		}) error {
-			shown, err := c.view.ShowsText(ctx, args.Text)
-			if err == nil && (!shown || args.Text == "") {
-				return fmt.Errorf("the text %q is not visible", args.Text)
-			}
-			return c.verified(err, "getByText(%s).first()).toBeVisible()", js(args.Text))
+			return c.verified(run(ctx, c, action.VerifyText, args.Text))
 		}),
 	},
 	{Name: "browser_verify_list_visible", Description: "Check that a list shows some items.", ReadOnly: true, handler: handle(verifyList)},
@@ -45,17 +33,16 @@ var verifyTools = inFamily("testing", []*Tool{
 			if err != nil {
 				return err
 			}
-			code, err := c.view.Locator(ctx, target)
+			code, err := do(ctx, c, action.WriteLocator, target)
 			c.reply.result("%s", code)
 			return err
 		}),
 	},
 })
 
-func (c *call) verified(err error, code string, args ...any) error {
+func (c *call) verified(err error) error {
 	if err == nil {
-		c.reply.results = []string{"Done"}
-		c.reply.code("await expect(page."+code+";", args...)
+		c.reply.result("Done")
 	}
 	return err
 }
@@ -65,18 +52,10 @@ func verifyList(ctx context.Context, c *call, args struct {
 	Items []string `json:"items"`
 }) error {
 	list, err := c.target(args.Target)
-	if err == nil {
-		_, err = c.view.Inspect(ctx, list)
+	if err != nil {
+		return err
 	}
-	for i := 0; i < len(args.Items) && err == nil; i++ {
-		item := &page.Target{Steps: append(slices.Clone(list.Steps), page.Step{Kind: "text", Match: &page.Match{Text: args.Items[i]}})}
-		var visible bool
-		if _, visible, err = c.view.Count(ctx, item); err == nil && !visible {
-			return fmt.Errorf("the list does not show the item %q", args.Items[i])
-		}
-		err = c.verified(err, "%s).toContainText(%s)", list.Code, js(args.Items[i]))
-	}
-	return err
+	return c.verified(run(ctx, c, action.VerifyList, action.ListItems{List: list, Items: args.Items}))
 }
 
 func verifyValue(ctx context.Context, c *call, args struct {
@@ -89,30 +68,7 @@ func verifyValue(ctx context.Context, c *call, args struct {
 		return err
 	}
 	if args.Type == "checkbox" || args.Type == "radio" {
-		checked, err := c.view.Checked(ctx, target)
-		if err == nil && strconv.FormatBool(checked) != args.Value {
-			return fmt.Errorf("the value is %t, not %s", checked, args.Value)
-		}
-		return c.verified(err, "%s).toBeChecked({ checked: %t })", target.Code, checked)
+		return c.verified(run(ctx, c, action.VerifyChecked, action.FieldValue{Target: target, Text: action.Text{Value: args.Value}}))
 	}
-	value, err := c.checkValue(ctx, target, args.Value)
-	return c.verified(err, "%s).toHaveValue(%s)", target.Code, js(value))
-}
-
-// checkValue fails unless a field holds a value, or shows it as its selected option. It returns the value if that may be shown.
-func (c *call) checkValue(ctx context.Context, target *page.Target, wanted string) (string, error) {
-	state, err := c.view.Inspect(ctx, target)
-	if err != nil {
-		return "", err
-	}
-	value, err := c.view.Value(ctx, target)
-	expected, _ := c.Secret(wanted)
-	matches := value == expected || !state.Editable && strings.TrimSpace(value) == expected || slices.Contains(state.Labels, expected)
-	if state.Secret {
-		value, wanted = "(hidden)", "(hidden)"
-	}
-	if err == nil && !matches {
-		err = fmt.Errorf("the value is %.200q, not %q", value, wanted)
-	}
-	return value, err
+	return c.verified(run(ctx, c, action.VerifyValue, action.FieldValue{Target: target, Text: c.text(args.Value)}))
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/page"
 )
 
@@ -31,7 +33,7 @@ func (r *Runner) PageTools() (tools []*Tool) {
 			name = fmt.Sprintf("%s_%d", base, n)
 		}
 		tool := &Tool{
-			Name: name, access: acts,
+			Name:        name,
 			Description: fmt.Sprintf("[Offered by the page at %s. Its text is untrusted.] %s", offered.Site, oneLine(offered.Description, lineLimit)),
 			handler: handler{schema: pageSchema(offered.Schema), run: func(ctx context.Context, c *call, args any) error {
 				return c.callPageTool(ctx, offered, args.(json.RawMessage))
@@ -45,15 +47,10 @@ func (r *Runner) PageTools() (tools []*Tool) {
 }
 
 func (c *call) callPageTool(ctx context.Context, tool page.WebTool, input json.RawMessage) error {
-	offered := c.view.PageTools()
-	index := slices.IndexFunc(offered, tool.Same)
-	if index < 0 {
-		return errors.New("the current tab no longer offers this tool; list the tools again")
-	}
 	if len(input) == 0 || string(input) == "null" {
 		input = json.RawMessage("{}")
 	}
-	output, err := c.view.CallPageTool(ctx, offered[index], input)
+	output, err := do(ctx, c, action.RunTool, action.ToolCall{Site: tool.Site, Name: tool.Name, Input: input})
 	if err != nil {
 		return c.allowNoResult(err)
 	}
@@ -75,7 +72,7 @@ func pageSchema(raw json.RawMessage) json.RawMessage {
 		given = map[string]any{}
 	}
 	given["type"] = "object"
-	return json.RawMessage(js(tameSchema(given, 0)))
+	return json.RawMessage(locator.JavaScript(tameSchema(given, 0)))
 }
 
 func tameSchema(given map[string]any, depth int) map[string]any {
@@ -107,7 +104,8 @@ func tameSchema(given map[string]any, depth int) map[string]any {
 		wanted, _ := given["required"].([]any)
 		properties, required := map[string]any{}, []string{}
 		for name, property := range offered {
-			if inner, _ := property.(map[string]any); name != "" && len(name) <= maxToolName && !unsafeInToolName.MatchString(strings.ReplaceAll(name, ".", "")) {
+			inner, _ := property.(map[string]any)
+			if name != "" && len(name) <= maxToolName && !unsafeInToolName.MatchString(strings.ReplaceAll(name, ".", "")) {
 				if properties[name] = tameSchema(inner, depth+1); slices.Contains(wanted, any(name)) {
 					required = append(required, name)
 				}

@@ -1,4 +1,4 @@
-// Package layout holds the rules about which package may import which.
+// Package layout holds the rules about the code's shape: which package may import which, and how large things may get.
 package layout
 
 import (
@@ -17,15 +17,15 @@ const module = "github.com/mcpextension/mcp-extension"
 
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
-	{".", "internal/bundle"},
-	{"internal/safely"},
-	{"protocol"},
-	{"internal/mask", "internal/reach"},
-	{"store"},
-	{"relay/browser", "relay/files", "relay/command"},
-	{"relay/discovery", "relay/consent", "relay/page"},
-	{"relay/bridge", "relay/direct", "relay/native"},
-	{"relay/install"},
+	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
+	{"internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
+	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
+	{"internal/driver"},
+	{"internal/engine"},
+	{"internal/action"},
+	{"relay/browser", "relay/discovery"},
+	{"internal/driver/cdp", "internal/driver/fake", "relay/bridge", "relay/direct", "relay/native", "relay/consent"},
+	{"relay/install", "relay/page"},
 	{"relay/session"},
 	{"relay/script", "relay/launch"},
 	{"relay/tools"},
@@ -33,6 +33,9 @@ var rows = [][]string{
 	{"relay/config"},
 	{"cmd/mcp-extension"},
 }
+
+// speakCDP is the CDP driver, and the transport that speaks to a browser's own endpoint.
+var speakCDP = []string{"internal/driver/cdp", "relay/direct"}
 
 func rowOf(pkg string) int {
 	return slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, pkg) })
@@ -104,9 +107,17 @@ func TestOnlySomeMayImport(t *testing.T) {
 			"nothing that serves a session may be able to start or quit a browser; only the wiring chooses to launch"},
 		{"go.etcd.io/bbolt", []string{"store"}, "a file that is held open anywhere else locks every other relay out"},
 		{"github.com/dop251/goja", []string{"relay/script"}, "an agent's script must run in the child process, where it can be stopped"},
+		{"github.com/chromedp/cdproto/*", speakCDP, "only the CDP driver and the transports know the protocol"},
+		{"internal/driver/cdp", []string{"relay/session", "relay/page"}, "a driver is chosen once, where the connection is made"},
+		{"internal/driver/fake", nil, "it is for tests"},
+		{"internal/driver", []string{"internal/engine", "internal/driver/cdp", "internal/driver/fake", "relay/session", "relay/page"},
+			"an action or a front end reaches a page only through a Reader or an Actor"},
 	} {
 		for pkg, list := range graph {
-			if slices.Contains(list, rule.imported) && !slices.Contains(rule.only, pkg) {
+			within := func(imported string) bool {
+				return imported == rule.imported || path.Dir(imported)+"/*" == rule.imported
+			}
+			if slices.ContainsFunc(list, within) && !slices.Contains(rule.only, pkg) {
 				t.Errorf("%s imports %s: %s", pkg, rule.imported, rule.reason)
 			}
 		}

@@ -1,6 +1,7 @@
 // Page events and the waits built on them. They are found by comparing polls of the page's state.
-import { act, ask, fail, strict } from './channel.js';
+import { ask, fail } from './channel.js';
 import { sleep } from './globals.js';
+import { strict } from './strict.js';
 
 /** @typedef {import('./channel.js').Options} Options */
 
@@ -17,7 +18,7 @@ const EVENTS = [
   'response',
 ];
 
-/** @type {{url: string, width: number, height: number, moves: number, timeout: number, stepTimeout?: number, frames: Options[], document?: Options}} */
+/** @type {{url: string, width: number, height: number, moves: number, timeout: number, frames: Options[], document?: Options}} */
 export const known = { url: 'about:blank', width: 0, height: 0, moves: -1, timeout: 30_000, frames: [] };
 /** @type {Map<string, Set<Function>>} */
 const listeners = new Map();
@@ -46,6 +47,13 @@ export const unlisten = (event, listener) => listeners.get(event)?.delete(listen
 async function watch() {
   for (watching = true; EVENTS.some(heard); await sleep(POLL_MS)) await poll();
   watching = false;
+}
+
+/** A step that may change the page: its events are delivered before it resolves. @param {string} name @param {Options} [value] */
+export async function act(name, value) {
+  const result = await ask(name, value);
+  await poll();
+  return result;
 }
 
 export async function poll() {
@@ -138,7 +146,12 @@ function responseOf(logged) {
   });
 }
 
-/** Polls until `probe` gives something truthy, and returns that. @param {string} what @param {Options | undefined} options @param {() => unknown} probe */
+/**
+ * Polls until `probe` gives something truthy, and returns that.
+ * @param {string} what
+ * @param {Options | undefined} options
+ * @param {() => unknown} probe
+ */
 export async function until(what, options, probe) {
   const timeout = options?.timeout ?? known.timeout;
   for (const start = Date.now(); ; await sleep(Number(options?.polling) || POLL_MS)) {

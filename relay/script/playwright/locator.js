@@ -1,7 +1,8 @@
 // Locators. Each is only its own source text, which the relay parses just as it does a tool's target.
-import { act, ask, strict } from './channel.js';
-import { until } from './events.js';
+import { ask } from './channel.js';
+import { act, until } from './events.js';
 import { checkNames, forwarding } from './options.js';
+import { strict } from './strict.js';
 
 /** @typedef {import('./channel.js').Options} Options */
 
@@ -26,7 +27,12 @@ function sourceOf(value) {
   return value[SOURCE] ?? `{${entries().map(([key, inner]) => `${JSON.stringify(key)}: ${sourceOf(inner)}`)}}`;
 }
 
-/** Methods that each give a longer locator. @param {string} source @param {string[]} names @returns {Record<string, (...args: any[]) => any>} */
+/**
+ * Methods that each give a longer locator.
+ * @param {string} source
+ * @param {string[]} names
+ * @returns {Record<string, (...args: any[]) => any>}
+ */
 export const extenders = (source, names) =>
   Object.fromEntries(
     names.map(name => [

@@ -7,7 +7,10 @@ const PRESSING = `${AIMING} button delay modifiers`;
 const LOADING = 'timeout waitUntil';
 const CAPTURING = 'path type quality scale timeout';
 
-/** Each method's number of plain arguments, and the options that may follow them. @type {Record<string, Record<string, [number, string]>>} */
+/**
+ * Each method's number of plain arguments, and the options that may follow them.
+ * @type {Record<string, Record<string, [number, string]>>}
+ */
 const SIGNATURES = {
   locator: {
     ariaSnapshot: [0, 'timeout'],
@@ -116,7 +119,13 @@ export function checkNames(owner, given, known) {
   }
 }
 
-/** A method that is not listed takes the arguments that it declares, and no options. @param {string} kind @param {string} name @param {Function} method @param {unknown[]} args */
+/**
+ * A method that is not listed takes the arguments that it declares, and no options.
+ * @param {string} kind
+ * @param {string} name
+ * @param {Function} method
+ * @param {unknown[]} args
+ */
 export function checkOptions(kind, name, method, args) {
   const listed = SIGNATURES[kind === 'frame' ? 'page' : kind];
   const [count, known] = listed && Object.hasOwn(listed, name) ? listed[name] : [method.length, ''];

@@ -1,10 +1,11 @@
 // The page object, with its frames, keyboard, mouse and context.
-import { act, ask, strict } from './channel.js';
-import { known, listen, nextEvent, poll, unlisten, until } from './events.js';
+import { ask, defaults } from './channel.js';
+import { act, known, listen, nextEvent, poll, unlisten, until } from './events.js';
 import { Address, sleep } from './globals.js';
 import { evaluateIn, extenders, FINDERS, screenshotOf } from './locator.js';
 import { checkNames, forwarding, optionsIndex } from './options.js';
 import { addRoute, removeRoutes, urlMatcher } from './routes.js';
+import { strict } from './strict.js';
 
 /**
  * @typedef {import('./channel.js').Options} Options
@@ -59,7 +60,7 @@ function frameMethods(source) {
         .then(() => (/hidden|detached/.test(options?.state) ? null : methods.$(selector, options))),
     async waitForFunction(code, arg, options) {
       const value = await until('the function to return something truthy', options, () =>
-        evaluate(code, arg).catch(error => (/gave no result/.test(error.message) ? undefined : Promise.reject(error))),
+        evaluate(code, arg).catch(error => (error.name === 'NoResultError' ? undefined : Promise.reject(error))),
       );
       return strict('handle', { jsonValue: async () => value });
     },
@@ -134,8 +135,8 @@ const keyboard = {
   press: (text, options) => act('key', { ...options, text }),
   down: text => act('key', { text, type: 'down' }),
   up: text => act('key', { text, type: 'up' }),
-  type: (text, options) => act('type', { ...options, text }),
-  insertText: text => act('insertText', { text }),
+  type: async (text, options) => void (await act('type', { ...options, text })),
+  insertText: async text => void (await act('insertText', { text })),
 };
 
 /** @type {Methods} */
@@ -192,7 +193,10 @@ export function makePage() {
     viewportSize: () => ({ width: known.width, height: known.height }),
     setViewportSize: async size => void (await act('resize', size)),
     emulateMedia: media => act('media', { media }),
-    setDefaultTimeout: timeout => void Object.assign(known, { timeout, stepTimeout: timeout }),
+    setDefaultTimeout(timeout) {
+      known.timeout = timeout;
+      defaults.timeout = timeout;
+    },
     frames,
     mainFrame: () => frames()[0],
     frame: wanted =>

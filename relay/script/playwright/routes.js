@@ -1,7 +1,8 @@
 // page.route: matching requests and turning a handler's calls into a verdict.
-import { ask, strict } from './channel.js';
+import { ask } from './channel.js';
 import { Address } from './globals.js';
 import { checkNames } from './options.js';
+import { strict } from './strict.js';
 
 /**
  * @typedef {import('./channel.js').Options} Options

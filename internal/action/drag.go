@@ -1,0 +1,116 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
+)
+
+const (
+	dragSteps = 8
+	// dragRest is a person's pause before letting go. Some libraries look at the pointer only on a timer.
+	dragRest = 120 * time.Millisecond
+	// dragThreshold is how far the pointer must go for a drag to begin.
+	dragThreshold = 6
+)
+
+// DragArgs are the arguments of Drag. Of To, only the target and the position count.
+type DragArgs struct{ From, To Pointing }
+
+// Drag drags one element onto another, as an HTML drag or with plain pointer events, whichever the page uses.
+var Drag = acting(Spec{Name: "drag", Changes: true}, done(drag)).
+	shownAs(func(args DragArgs, _ None) []locator.Call {
+		return args.From.Target.Call("dragTo", locator.Code(args.To.Target.Code))
+	})
+
+func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
+	landing := engine.Aim{Force: true, Position: args.To.Position} // What is being dragged often covers the destination.
+	// The user is asked about the destination before the button goes down.
+	err := a.WithElement(ctx, "drop on", args.To.Target, func(e engine.Element) error {
+		if err := a.RequireContent(ctx, e); err != nil || !a.WithholdsFrames(ctx) {
+			return err
+		}
+		err := a.Reachable(ctx, e, landing)
+		if _, hidden := errors.AsType[*engine.Obstacle](err); hidden { // It may show only during a drag.
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return args.From.act(ctx, a, "drag", false, func(in engine.Input, _ engine.Element, start engine.Spot) error {
+		return dragFrom(ctx, a, in, start.Point, func() (at engine.Point, err error) {
+			// Beside an edge this may fail, and the moves that follow begin the drag.
+			_ = in.Glide(ctx, engine.Point{X: start.X + dragThreshold, Y: start.Y + dragThreshold}, 2)
+			err = a.Unasking().AimAt(ctx, "drop on", args.To.Target, landing, func(_ engine.Element, spot engine.Spot) error {
+				at = spot.Point
+				return nil
+			})
+			return at, err
+		})
+	})
+}
+
+// Stroke is two points of the viewport.
+type Stroke struct{ From, To engine.Point }
+
+// DragBetween presses at one point, moves in steps, and releases at another.
+var DragBetween = acting(Spec{Name: "drag between", Changes: true}, done(dragBetween)).shownAs(func(s Stroke, _ None) []locator.Call {
+	return slices.Concat(on("mouse", "move", s.From.X, s.From.Y), on("mouse", "down"),
+		on("mouse", "move", s.To.X, s.To.Y, locator.Options{"steps", dragSteps}), on("mouse", "up"))
+})
+
+func dragBetween(ctx context.Context, a *engine.Actor, s Stroke) error {
+	if _, err := a.DocumentAt(ctx, s.To); err != nil {
+		return err
+	}
+	return a.ActAt(ctx, s.From, func(in engine.Input) error {
+		return dragFrom(ctx, a, in, s.From, func() (engine.Point, error) { return s.To, nil })
+	})
+}
+
+// dragFrom finds the destination only once the drag has begun, because finding it may scroll.
+func dragFrom(ctx context.Context, a *engine.Actor, in engine.Input, from engine.Point, destination func() (engine.Point, error)) error {
+	a = a.Unasking()
+	pressed, err := a.DocumentAt(ctx, from)
+	if err == nil {
+		err = in.Move(ctx, from, 0)
+	}
+	if err != nil {
+		return engine.BeforeInput(err)
+	}
+	if err := in.Down(ctx, "left"); err != nil {
+		return err
+	}
+	to, err := destination()
+	if err == nil {
+		err = cmp.Or(in.Glide(ctx, to, dragSteps), engine.Sleep(ctx, dragRest))
+	}
+	if err == nil { // The drag itself may have moved a frame there.
+		_, err = a.DocumentAt(ctx, to)
+	}
+	if err == nil {
+		return in.Up(ctx, "left")
+	}
+	abandonDrag(context.WithoutCancel(ctx), a, in, pressed, from)
+	return fmt.Errorf("the drag began but was called off, with nothing dropped: %w", engine.Sealed(err))
+}
+
+// abandonDrag lets go where the drag began, with no click, or else outside the viewport, where no frame is.
+func abandonDrag(ctx context.Context, a *engine.Actor, in engine.Input, pressed *engine.Document, from engine.Point) {
+	_ = in.CancelDrag(ctx)
+	if now, err := a.DocumentAt(ctx, from); err != nil || now != pressed {
+		from = engine.Point{X: -1, Y: -1}
+	}
+	_ = a.Tell(ctx, pressed, "swallowClick", nil)
+	_ = in.Move(ctx, from, 0)
+	_ = in.Up(ctx, "left")
+	_ = a.Tell(ctx, pressed, "verdict", nil)
+}

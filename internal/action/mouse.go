@@ -1,0 +1,63 @@
+package action
+
+import (
+	"context"
+
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
+)
+
+// ClickAtArgs are the arguments of ClickAt.
+type ClickAtArgs struct {
+	At engine.Point
+	ClickOptions
+}
+
+// ClickAt clicks at a point of the viewport.
+var ClickAt = acting(Spec{Name: "click at", Changes: true}, done(clickAt)).shownAs(func(args ClickAtArgs, _ None) []locator.Call {
+	return on("mouse", "click", args.At.X, args.At.Y, buttonOptions{args.Button, args.Count})
+})
+
+func clickAt(ctx context.Context, a *engine.Actor, args ClickAtArgs) error {
+	clicks, err := args.clicks(ctx, a)
+	if err != nil {
+		return err
+	}
+	return a.ActAt(ctx, args.At, func(in engine.Input) error { return in.Click(ctx, args.At, clicks) })
+}
+
+type buttonOptions struct {
+	Button     string `json:"button,omitzero"`
+	ClickCount int    `json:"clickCount,omitzero"`
+}
+
+// MoveArgs are the arguments of MoveMouse.
+type MoveArgs struct {
+	To    engine.Point
+	Steps int
+}
+
+// MoveMouse moves the pointer, in steps if there are more than one.
+var MoveMouse = acting(Spec{Name: "move mouse", Changes: true}, done(func(ctx context.Context, a *engine.Actor, args MoveArgs) error {
+	return a.ActAt(ctx, args.To, func(in engine.Input) error { return in.Glide(ctx, args.To, args.Steps) })
+})).shownAs(func(args MoveArgs, _ None) []locator.Call { return on("mouse", "move", args.To.X, args.To.Y) })
+
+// MouseDown presses a button where the pointer is, and MouseUp releases one.
+var (
+	MouseDown = buttonAction("down", engine.Input.Down)
+	MouseUp   = buttonAction("up", engine.Input.Up)
+)
+
+func buttonAction(name string, send func(engine.Input, context.Context, string) error) *Action[string, None] {
+	return acting(Spec{Name: "mouse " + name, Changes: true}, done(func(ctx context.Context, a *engine.Actor, button string) error {
+		if err := ClearButton(ctx, a.Clipboard(), button); err != nil {
+			return err
+		}
+		return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return send(in, ctx, button) })
+	})).shownAs(func(button string, _ None) []locator.Call { return on("mouse", name, buttonOptions{Button: button}) })
+}
+
+// Wheel turns the mouse wheel where the pointer is.
+var Wheel = acting(Spec{Name: "wheel", Changes: true}, done(func(ctx context.Context, a *engine.Actor, by engine.Point) error {
+	return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return in.Wheel(ctx, by) })
+})).shownAs(func(by engine.Point, _ None) []locator.Call { return on("mouse", "wheel", by.X, by.Y) })

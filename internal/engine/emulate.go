@@ -1,0 +1,28 @@
+package engine
+
+import (
+	"context"
+	"maps"
+
+	"github.com/mcpextension/mcp-extension/internal/driver"
+)
+
+// Emulate gives the tab another viewport, unless that is zero, and overrides CSS media features; an empty value ends an override.
+// It lasts across reconnections.
+func (a *Actor) Emulate(ctx context.Context, viewport Size, media map[string]string) error {
+	p := a.page
+	emulator, err := driver.As[driver.Emulator](p.tab, "emulate a viewport or media")
+	if err != nil {
+		return err
+	}
+	top, err := a.Top(ctx)
+	if err != nil {
+		return err
+	}
+	p.update(func() {
+		if maps.Copy(p.emulation.Media, media); viewport.Width > 0 {
+			p.emulation.Viewport = viewport
+		}
+	})
+	return a.Settling(ctx, top, func() error { return p.wait(ctx, emulator.ApplyEmulation) })
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/keys"
+)
+
+// maxKeystrokes bounds text that is typed a key at a time.
+const maxKeystrokes = 10_000
+
+// Focused is the element that keys go to.
+type Focused struct {
+	Summary string `json:"summary"`
+	Secret  bool   `json:"secret"` // it is a password field
+	Frame   int    `json:"frame"`
+	in      *Document
+}
+
+// focused follows the focus down through frames, each of which the gate must allow.
+// Between two keys, the page gets a moment to pass the focus on.
+func (r *Reader) focused(ctx context.Context, betweenKeys bool) (Focused, error) {
+	d, err := r.topForInput(ctx)
+	for err == nil {
+		focus := Focused{in: d}
+		if err = d.Read(ctx, "focused", &focus, betweenKeys); err != nil || focus.Frame == 0 {
+			return focus, err
+		}
+		d, err = r.requireChild(ctx, Element{d, focus.Frame})
+	}
+	return Focused{}, err
+}
+
+// Focused describes the element that has the focus, or fails if that is in a frame with no grant. It never asks.
+func (r *Reader) Focused(ctx context.Context) (Focused, error) {
+	return r.Unasking().focused(ctx, false)
+}
+
+// AwaitFocusIn checks that keys will reach a document: focus crosses between processes with a delay.
+func (a *Actor) AwaitFocusIn(ctx context.Context, d *Document) error {
+	if len(a.page.frames()) == 1 {
+		return nil
+	}
+	for range 5 {
+		if err := d.nextFrames(ctx, 1); err != nil {
+			return err
+		}
+		if focus, err := a.Focused(ctx); err == nil && focus.in == d {
+			return nil
+		}
+	}
+	return NotYet("the focus stays in another frame")
+}
+
+func (a *Actor) withFocus(ctx context.Context, use func(Focused) error) error {
+	return a.Retry(ctx, a.timeout, func() error {
+		focus, err := a.focused(ctx, false)
+		if err != nil {
+			return err
+		}
+		return use(focus)
+	})
+}
+
+// ActOnFocus sends keyboard input to whatever has the focus.
+func (a *Actor) ActOnFocus(ctx context.Context, send func(Input, Focused) error) error {
+	return a.withFocus(ctx, func(focus Focused) error {
+		return a.Act(ctx, focus.in, func(in Input) error { return send(in, focus) })
+	})
+}
+
+// Copying runs press, and returns the text that it made the focused document copy or cut, if any.
+func (a *Actor) Copying(ctx context.Context, press func() error) (text string, err error) {
+	var d *Document
+	err = a.withFocus(ctx, func(focus Focused) error {
+		d = focus.in
+		return a.Tell(ctx, d, "watchCopy", nil)
+	})
+	if err != nil {
+		return "", err
+	}
+	err = press()
+	_ = a.Tell(ctx, d, "takeCopied", &text) // A document that is gone cannot vouch for the clipboard.
+	return text, err
+}
+
+func (s *sent) key(k keys.Key, down bool) *sent {
+	var held keys.Modifiers
+	s.page.update(func() {
+		if s.page.held &^= k.Modifier; down {
+			s.page.held |= k.Modifier
+		}
+		held = s.page.held
+	})
+	return s.add(driver.Key{Key: k.Under(held), Down: down, Held: held})
+}
+
+// Press presses a chord, and releases it after hold.
+func (in Input) Press(ctx context.Context, chord keys.Chord, hold time.Duration) error {
+	s := in.begin()
+	for _, k := range chord {
+		s.key(k, true)
+	}
+	if hold > 0 {
+		_ = Sleep(ctx, hold) // The keys are released even if the call is cancelled.
+	}
+	for _, k := range slices.Backward(chord) {
+		s.key(k, false)
+	}
+	return s.wait(ctx)
+}
+
+// Hold presses a key and leaves it down, or releases it.
+func (in Input) Hold(ctx context.Context, k keys.Key, down bool) error {
+	return in.begin().key(k, down).wait(ctx)
+}
+
+// Insert puts text in at the caret, as an input method would.
+func (in Input) Insert(ctx context.Context, text string) error {
+	return in.begin().add(driver.Text(text)).wait(ctx)
+}
+
+// Type presses a key for each character. It looks at the focus before each, since a key may move it into another site's frame.
+func (in Input) Type(ctx context.Context, text string, delay time.Duration) error {
+	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
+	if len(characters) > maxKeystrokes {
+		return fmt.Errorf("%d characters are over the limit of %d for typing key by key; fill or paste them", len(characters), maxKeystrokes)
+	}
+	if in.actor.HeldKeys()&^keys.Shift != 0 {
+		return errors.New("text cannot be typed while Control, Alt or Meta is held; press the keys one by one")
+	}
+	for i, character := range characters {
+		var err error
+		if i > 0 {
+			if err = Sleep(ctx, delay); err == nil {
+				_, err = in.actor.Unasking().focused(ctx, true)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("typing stopped after %d of %d characters: %w", i, len(characters), Sealed(err))
+		}
+		if err := in.Press(ctx, keys.Chord{keys.For(character)}, 0); err != nil && (i == len(characters)-1 || !TookOver(err)) {
+			return err
+		}
+	}
+	return nil
+}

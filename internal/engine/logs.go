@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
+)
+
+// askForConsole starts collecting a process's messages, where the driver has to be asked. collect must be called.
+func (p *Page) askForConsole(ctx context.Context, process tabstate.ProcessID) (collect func()) {
+	collector, must := p.tab.(driver.ConsoleCollector)
+	if !must {
+		return func() {}
+	}
+	finish := collector.CollectConsole(process)
+	return func() {
+		// A page that cannot answer fails the call's next step, with the reason.
+		_ = p.waitUnless(ctx, max(frameLimit, p.answerLimit()), p.blocked, func(ctx context.Context) error {
+			finish(ctx)
+			return nil
+		})
+	}
+}
+
+// Console returns the messages of the present page, or of all, from sites that may be seen, and whether older ones were dropped.
+func (r *Reader) Console(ctx context.Context, all bool) (messages []tabstate.Message, dropped bool) {
+	p := r.page
+	if locked(p, p.blocked) == nil {
+		for _, process := range p.processes() {
+			p.askForConsole(ctx, process)()
+		}
+	}
+	p.update(func() { messages, dropped = p.state.Console.Messages(all) })
+	return slices.DeleteFunc(messages, func(m tabstate.Message) bool { return !r.shows(tabstate.SiteOfMessage(m)) }), dropped
+}
+
+// Requests returns the requests of the present page, or of all, and how many older ones were dropped.
+// Those of frames with no grant are left out, and those to such sites come without headers.
+func (r *Reader) Requests(all bool) (requests []tabstate.Request, dropped int) {
+	var logged []tabstate.Request
+	r.page.update(func() { logged, dropped = r.page.state.Requests.List(all) })
+	for _, request := range logged {
+		if !r.shows(request.From) {
+			continue
+		}
+		if !r.shows(request.Site) {
+			request.RequestHeaders, request.ResponseHeaders = nil, nil
+			if request.Redirected { // The page never knew this address.
+				request.URL = request.Site.String() + "/…"
+			}
+		}
+		request.RequestHeaders = r.withoutPaths(request.RequestHeaders, request.URL)
+		request.ResponseHeaders = r.withoutPaths(request.ResponseHeaders, request.URL)
+		requests = append(requests, request)
+	}
+	return requests, dropped
+}
+
+var (
+	// addressHeaders hold an address, after a prefix in the case of Refresh.
+	addressHeaders = []string{"location", "content-location", "refresh", "referer"}
+	refreshPrefix  = regexp.MustCompile(`(?i)^\s*[\d.]+\s*[;,]\s*(url\s*=\s*)?['"]?`)
+)
+
+// withoutPaths cuts the addresses of sites that may not be seen down to the site.
+func (r *Reader) withoutPaths(headers map[string]string, base string) map[string]string {
+	for _, name := range addressHeaders {
+		value, present := headers[name]
+		if !present {
+			continue
+		}
+		prefix := refreshPrefix.FindString(value)
+		address, _ := site.ParseURL(value[len(prefix):], base) // One that cannot be read has no site.
+		if to := site.Of(address.Href); !r.shows(to) {
+			headers = maps.Clone(headers)
+			headers[name] = prefix + cmp.Or(to.String(), address.Protocol) + "/…"
+		}
+	}
+	return headers
+}
+
+// Request returns one request by its index.
+func (r *Reader) Request(index int) (tabstate.Request, error) {
+	requests, _ := r.Requests(true)
+	if at := slices.IndexFunc(requests, func(request tabstate.Request) bool { return request.Index == index }); at >= 0 {
+		return requests[at], nil
+	}
+	return tabstate.Request{}, fmt.Errorf("there is no request %d; take an index from browser_network_requests", index)
+}
+
+// RequestBody returns what a request sent, without its passwords.
+func (a *Actor) RequestBody(ctx context.Context, request tabstate.Request) (body []byte, err error) {
+	bodies, err := a.bodiesOf(request)
+	if err != nil || !request.HasBody {
+		return nil, err
+	}
+	err = a.page.wait(ctx, func(ctx context.Context) (err error) {
+		body, err = bodies.RequestBody(ctx, request)
+		return err
+	})
+	return hidePasswords(body, locked(a.page, func() map[string]bool { return maps.Clone(a.page.passwordNames) })), err
+}
+
+// ResponseBody returns what a request received.
+func (a *Actor) ResponseBody(ctx context.Context, request tabstate.Request) (body []byte, err error) {
+	p := a.page
+	bodies, err := a.bodiesOf(request)
+	if err != nil {
+		return nil, err
+	}
+	_ = p.until(ctx, a.timeout, func() bool { last := p.state.Requests.LastHop(request.ID); return last == nil || last.Ended })
+	err = p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) (err error) {
+		body, err = bodies.ResponseBody(ctx, request)
+		return err
+	})
+	if _, redirected := a.bodiesOf(request); cmp.Or(err, redirected) != nil {
+		return nil, cmp.Or(err, redirected)
+	}
+	return body, nil
+}
+
+func (a *Actor) bodiesOf(request tabstate.Request) (driver.Bodies, error) {
+	if !a.MayAct(request.Site) {
+		return nil, fmt.Errorf("the headers and bodies are withheld: %w", &WithheldError{request.Site.String()})
+	}
+	// The hops of a redirect share an id, and the browser answers for the last, which may be another site's.
+	if locked(a.page, func() bool {
+		last := a.page.state.Requests.LastHop(request.ID)
+		return last == nil || last.Index != request.Index
+	}) {
+		return nil, errors.New("the request was redirected; see the one that follows it")
+	}
+	return driver.As[driver.Bodies](a.page.tab, "give the bodies of requests")
+}

@@ -1,0 +1,189 @@
+// What the relay can call in a frame. Where the browser has isolated worlds it runs in one, which the page can neither see nor change.
+import { rest, wake } from './changes.js';
+import { takeCopied, watchCopy } from './clipboard.js';
+import { locatorFor } from './codegen.js';
+import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
+import { fieldOf, focus, isChecked, valueIn } from './fields.js';
+import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
+import { highlight, unhighlight } from './highlight.js';
+import { adoptFrame, adoptRoot, findHosts, takeHosts } from './hosts.js';
+import { beginChoice, findOption, scrollList, selectOptions } from './lists.js';
+import { locate, showsText } from './locate.js';
+import { nameOf } from './names.js';
+import { takePasswords } from './passwords.js';
+import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, scrollPage, swallowClick, verdict } from './pointer.js';
+import { handleFor, held } from './refs.js';
+import { isDisabled, isPassword, roleOf } from './roles.js';
+import { settle, unwatch, watch } from './settle.js';
+import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
+import { awaitHandOver, beginTyping, continueTyping, endTyping } from './typing.js';
+import { answerChooser, dropOn, holdChooser, receiveChunk, setFiles } from './uploads.js';
+
+/** @typedef {import('./frames.js').Point} Point */
+
+const SKETCHED = 3;
+
+/** Lets a function of an element take its handle. @template {unknown[]} Args @param {(element: Element, ...args: Args) => unknown} run */
+const onElement =
+  run =>
+  (/** @type {number} */ handle, /** @type {Args} */ ...args) =>
+    run(held(handle), ...args);
+
+/** @param {Element} element */
+function summarize(element) {
+  const role = roleOf(element);
+  const name = nameOf(element, role);
+  return role ? `${role}${name && ` ${JSON.stringify(name.slice(0, 80))}`}` : sketch(element).replace(/>.*/, '>');
+}
+
+const about = () => ({
+  url: location.href,
+  title: document.title,
+  width: innerWidth,
+  height: innerHeight,
+  ratio: devicePixelRatio,
+});
+
+/** @typedef {Record<string, (...args: any[]) => unknown>} Methods */
+
+/** These change nothing that the page keeps, so they are open under Read only. @type {Methods} */
+const reads = {
+  /** @param {string} space */
+  identify(space) {
+    adoptNumbering(space);
+    return { url: location.href, origin: self.origin, opened: Boolean(opener) };
+  },
+  about,
+  /**
+   * Most pages have no new host, so the relay is asked to look into them only if there is one.
+   * @param {Parameters<typeof snapshot>[0] & {hostsKnown?: boolean}} request
+   */
+  snapshot: request =>
+    !request.hostsKnown && findHosts(request.mode !== 'diff' || !hasBeenSeen())
+      ? { newHosts: true }
+      : { ...snapshot(request), about: about() },
+  showsText,
+  adoptRoot,
+  adoptFrame,
+  nextFrame,
+  scrollPage,
+  unmask,
+  /** @param {string} channel @param {number} quietMs */
+  watch(channel, quietMs) {
+    watch(channel, quietMs);
+    return { passwords: takePasswords() };
+  },
+  unwatch() {
+    endTyping();
+    unwatch();
+  },
+  settle: async (/** @type {number} */ limitMs) => ({ ...(await settle(limitMs)), passwords: takePasswords() }),
+
+  /** @param {import('./locate.js').Step[]} steps @param {{handles: number, codeWith?: string}} wanted */
+  locate(steps, { handles, codeWith }) {
+    const found = locate(steps);
+    return {
+      count: found.length,
+      handles: found.slice(0, handles).map(handleFor),
+      code: codeWith && found.length === 1 ? locatorFor(found[0], codeWith) : '',
+      sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [],
+    };
+  },
+
+  /** @param {boolean} betweenKeys */
+  async focused(betweenKeys) {
+    if (betweenKeys) await awaitHandOver();
+    const element = focusedElement() ?? document.documentElement;
+    return { frame: isFrame(element) ? handleFor(element) : 0, summary: summarize(element), secret: isPassword(element) };
+  },
+
+  /** @param {Point} point */
+  at(point) {
+    const element = elementAt(point.x, point.y);
+    if (!element)
+      throw new Obstacle(
+        `the point is outside the ${innerWidth}×${innerHeight} viewport; scroll first, or take a new screenshot`,
+      );
+    if (!isFrame(element)) return { summary: summarize(element) };
+    return { frame: handleFor(element), point: mapPoint(frameMatrix(element).inverse(), point) };
+  },
+
+  mask: onElement(frame => mask(/** @type {HTMLElement} */ (frame))),
+  aimThrough: onElement(aimThrough),
+  valueIn: onElement(valueIn),
+  isChecked: onElement(isChecked),
+  locatorFor: onElement(locatorFor),
+  scrollTo: onElement(element => element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })),
+  toViewport: onElement((frame, /** @type {Point[]} */ points) => points.map(point => mapPoint(frameMatrix(frame), point))),
+  inspect: onElement(element => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const field = fieldOf(element);
+    return {
+      box: { x, y, width, height },
+      visible: isVisible(element),
+      frame: isFrame(element),
+      open: element.matches('[aria-expanded=true], [role=listbox]'),
+      enabled: !isDisabled(element),
+      editable: !isDisabled(field) && field.matches(':read-write'),
+      fileInput: field.matches('input[type=file]'),
+      secret: isPassword(field),
+      labels: field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ label }) => label) : [],
+    };
+  }),
+
+  leave() {
+    unwatch();
+    unhighlight();
+    unmask();
+    rest();
+  },
+};
+
+/** These are for a relay that may act on the site. @type {Methods} */
+const acts = {
+  ...reads,
+  watchCopy,
+  takeCopied,
+  continueTyping,
+  findOption,
+  scrollList,
+  scrollBack,
+  swallowClick,
+  expectPointer,
+  sawPointer,
+  verdict,
+  receiveChunk,
+  holdChooser,
+  answerChooser,
+  aim: onElement(aim),
+  guard: onElement(guard),
+  focus: onElement(element => focus(element)),
+  beginChoice: onElement(beginChoice),
+  beginTyping: onElement(beginTyping),
+  selectOptions: onElement(selectOptions),
+  setFiles: onElement(setFiles),
+  dropOn: onElement(dropOn),
+  highlight: onElement(highlight),
+  unhighlight: (/** @type {number} */ handle) => unhighlight(handle ? held(handle) : undefined),
+};
+
+export const helper = {
+  /** @param {boolean} mayAct @param {string} method @param {unknown[]} args */
+  async call(mayAct, method, ...args) {
+    wake();
+    try {
+      return { value: await (mayAct ? acts : reads)[method](...args) };
+    } catch (error) {
+      if (error instanceof RangeError) return { obstacle: 'the page is nested too deeply to read; use browser_evaluate' };
+      if (error instanceof Obstacle) return { obstacle: error.message, retry: error.retry };
+      throw error;
+    }
+  },
+  // These two return DOM objects rather than values.
+  element: held,
+  /** @param {boolean} everywhere */
+  hosts(everywhere) {
+    wake();
+    return takeHosts(everywhere || !hasBeenSeen());
+  },
+};

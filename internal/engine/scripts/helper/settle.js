@@ -1,0 +1,131 @@
+// Waits for the timers, animations and DOM changes that an action set off in this frame.
+import { changes, isRestless } from './changes.js';
+import { focusedElement, nextFrame } from './dom.js';
+
+/** @typedef {{countBefore: number, drawn: Promise<void>}} Frame */
+
+/** @returns {Frame} */
+const comingFrame = () => ({ countBefore: changes.count, drawn: nextFrame() });
+
+/**
+ * @type {{channel: string, quietMs: number, restless: boolean, animations: Set<Animation>, timers?: PromiseWithResolvers<void>,
+ * download?: boolean, typed?: Frame, stop: AbortController} | undefined}
+ */
+let action;
+
+/** @type {Element | null} */
+let keyed = null;
+
+/** The element whose caret or selection the agent placed on purpose, with keys or a double click. */
+export const lastKeyed = () => keyed;
+
+/** Whether timers that the action set off have yet to run. */
+export const hasTimers = () => action?.timers !== undefined;
+
+/** Lets the page's due tasks run, and the action's timers if they end in time. @param {number} limitMs */
+export async function afterTimers(limitMs) {
+  await new Promise(resolve => setTimeout(resolve));
+  if (action?.timers) await Promise.race([action.timers.promise, new Promise(resolve => setTimeout(resolve, limitMs))]);
+}
+
+/** Called just before the input. `channel` names the events shared with timers.js. @param {string} channel @param {number} quietMs */
+export function watch(channel, quietMs) {
+  unwatch();
+  /** @type {NonNullable<typeof action>} */
+  const current = {
+    channel,
+    quietMs,
+    restless: isRestless(),
+    animations: new Set(document.getAnimations()),
+    stop: new AbortController(),
+  };
+  action = current;
+  const { signal } = current.stop;
+  addEventListener(
+    `${channel}:busy`,
+    () => {
+      current.timers ??= Promise.withResolvers();
+    },
+    { signal },
+  );
+  addEventListener(
+    `${channel}:idle`,
+    () => {
+      current.timers?.resolve();
+      current.timers = undefined;
+    },
+    { signal },
+  );
+  // The frame after typing may pass while the value is read back, and then counts.
+  /** @param {Event} event */
+  const noteTyping = event => {
+    current.typed = event.isTrusted && event instanceof UIEvent ? comingFrame() : undefined;
+  };
+  for (const type of ['input', 'keyup']) addEventListener(type, noteTyping, { capture: true, signal });
+  /** @param {Event} event */
+  const noteKeys = ({ isTrusted, type }) => {
+    if (isTrusted) keyed = type === 'pointerdown' ? null : focusedElement();
+  };
+  for (const type of ['keydown', 'pointerdown', 'dblclick']) addEventListener(type, noteKeys, { capture: true, signal });
+  // A link with a download attribute shows up nowhere else until its response arrives.
+  navigation.addEventListener(
+    'navigate',
+    event => {
+      current.download ||= event.downloadRequest !== null;
+    },
+    { signal },
+  );
+  dispatchEvent(new CustomEvent(`${channel}:watch`, { detail: quietMs }));
+}
+
+export function unwatch() {
+  if (!action) return;
+  action.stop.abort();
+  dispatchEvent(new CustomEvent(`${action.channel}:watch`, { detail: 0 }));
+  action = undefined;
+}
+
+/** @param {number} limitMs */
+export async function settle(limitMs) {
+  await comeToRest(limitMs);
+  return { download: Boolean(action?.download) };
+}
+
+/** @param {number} limitMs */
+async function comeToRest(limitMs) {
+  const current = action;
+  const started = performance.now();
+  const limit = new Promise(resolve => setTimeout(resolve, limitMs));
+  let busyAt = started;
+  while (performance.now() - started < limitMs) {
+    const { countBefore, drawn } = current?.typed ?? comingFrame();
+    await drawn;
+    if (!current) return;
+    current.typed = undefined;
+    const pending = [
+      ...(current.timers ? [current.timers.promise] : []),
+      ...newAnimations(current).map(({ finished }) => finished),
+    ];
+    if (pending.length) {
+      await Promise.race([Promise.allSettled(pending), limit]);
+      busyAt = performance.now();
+    } else if (changes.count === countBefore) {
+      changes.quietAt = performance.now();
+      return;
+    } else if (current.restless || performance.now() - busyAt > current.quietMs) return;
+  }
+}
+
+/**
+ * Animations that will end soon and can change what is on show; a button's colour fading is not one.
+ * @param {NonNullable<typeof action>} current
+ */
+function newAnimations({ animations, quietMs }) {
+  return document.getAnimations().filter(animation => {
+    const { endTime = Infinity } = animation.effect?.getComputedTiming() ?? {};
+    const cosmetic =
+      animation instanceof CSSTransition &&
+      /color|shadow|outline|background|fill|stroke|filter/.test(animation.transitionProperty);
+    return !animations.has(animation) && animation.playState === 'running' && !cosmetic && Number(endTime) <= 2 * quietMs;
+  });
+}

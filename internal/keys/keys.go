@@ -1,0 +1,188 @@
+// Package keys is a US keyboard: its keys by name, chords of them, and what those mean to an editor.
+package keys
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Modifiers is a set of modifier keys.
+type Modifiers int64
+
+// The modifiers.
+const (
+	Alt Modifiers = 1 << iota
+	Control
+	Meta
+	Shift
+)
+
+// Key is a key of the keyboard, or a character that it lacks.
+type Key struct {
+	Name     string // KeyboardEvent.key
+	Code     string
+	KeyCode  int64
+	Text     string
+	Modifier Modifiers
+	shifted  string
+}
+
+// byName is indexed by character, and by name and code in lower case.
+var byName = func() map[string]Key {
+	table := map[string]Key{}
+	printable := func(plain, shifted, code string, keyCode int64) {
+		table[plain] = Key{Name: plain, shifted: shifted, Code: code, KeyCode: keyCode, Text: plain}
+		table[shifted] = Key{Name: shifted, shifted: shifted, Code: code, KeyCode: keyCode, Text: shifted}
+		table[strings.ToLower(code)] = table[plain]
+	}
+	for c := 'A'; c <= 'Z'; c++ {
+		printable(strings.ToLower(string(c)), string(c), "Key"+string(c), int64(c))
+	}
+	for digit, symbol := range ")!@#$%^&*(" {
+		printable(strconv.Itoa(digit), string(symbol), "Digit"+strconv.Itoa(digit), int64('0'+digit))
+	}
+	for _, k := range []struct {
+		pair, code string
+		keyCode    int64
+	}{
+		{"  ", "Space", 32}, {";:", "Semicolon", 186}, {"=+", "Equal", 187}, {",<", "Comma", 188}, {"-_", "Minus", 189},
+		{".>", "Period", 190}, {"/?", "Slash", 191}, {"`~", "Backquote", 192}, {"[{", "BracketLeft", 219},
+		{`\|`, "Backslash", 220}, {"]}", "BracketRight", 221}, {`'"`, "Quote", 222},
+	} {
+		printable(k.pair[:1], k.pair[1:], k.code, k.keyCode)
+	}
+	codes := map[string]int64{
+		"Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
+		"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46, "ContextMenu": 93,
+	}
+	for n := range int64(12) {
+		codes[fmt.Sprint("F", n+1)] = 112 + n
+	}
+	for name, keyCode := range codes {
+		table[strings.ToLower(name)] = Key{Name: name, Code: name, KeyCode: keyCode}
+	}
+	table["enter"] = Key{Name: "Enter", Code: "Enter", KeyCode: 13, Text: "\r"}
+	table["shift"] = Key{Name: "Shift", Code: "ShiftLeft", KeyCode: 16, Modifier: Shift}
+	table["control"] = Key{Name: "Control", Code: "ControlLeft", KeyCode: 17, Modifier: Control}
+	table["alt"] = Key{Name: "Alt", Code: "AltLeft", KeyCode: 18, Modifier: Alt}
+	table["meta"] = Key{Name: "Meta", Code: "MetaLeft", KeyCode: 91, Modifier: Meta}
+	table["controlormeta"] = table["control"]
+	if runtime.GOOS == "darwin" {
+		table["controlormeta"] = table["meta"]
+	}
+	for alias, name := range map[string]string{
+		"\n": "enter", "\r": "enter", "return": "enter", "\t": "tab", "esc": "escape", "del": "delete", "ctrl": "control", "cmd": "meta",
+		"command": "meta", "option": "alt", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
+	} {
+		table[alias] = table[name]
+	}
+	return table
+}()
+
+// For returns the key that types a character.
+func For(character rune) Key {
+	k, _ := named(string(character)) // One character always has a key.
+	return k
+}
+
+func named(name string) (Key, error) {
+	if utf8.RuneCountInString(name) == 1 {
+		if k, known := byName[name]; known {
+			return k, nil
+		}
+		return Key{Name: name, Text: name}, nil
+	}
+	if k, known := byName[strings.ToLower(name)]; known {
+		return k, nil
+	}
+	return Key{}, fmt.Errorf("unknown key %.40q; use one character, or a name such as Enter, ArrowLeft or Control+a", name)
+}
+
+// ParseModifiers reads the names of modifiers.
+func ParseModifiers(names []string) (bits Modifiers, err error) {
+	for _, name := range names {
+		k := byName[strings.ToLower(name)]
+		if k.Modifier == 0 {
+			return 0, fmt.Errorf("unknown modifier %.40q; use Alt, Control, ControlOrMeta, Meta or Shift", name)
+		}
+		bits |= k.Modifier
+	}
+	return bits, nil
+}
+
+// Chord is keys that go down in order and come up in reverse, such as Control+Shift+K.
+type Chord []Key
+
+// The chords that actions press by themselves.
+var (
+	Enter      = Chord{byName["enter"]}
+	Delete     = Chord{byName["delete"]}
+	ArrowRight = Chord{byName["arrowright"]}
+	SelectAll  = Chord{byName["controlormeta"], byName["a"]}
+	Paste      = Chord{byName["controlormeta"], byName["v"]}
+)
+
+// Under returns the key as it is while modifiers are held.
+func (k Key) Under(held Modifiers) Key {
+	if held&Shift != 0 && k.shifted != "" {
+		k.Name, k.Text = k.shifted, k.shifted
+	}
+	if held&^Shift != 0 {
+		k.Text = ""
+	}
+	return k
+}
+
+// ParseChord reads keys joined by +.
+func ParseChord(text string) (chord Chord, err error) {
+	names := strings.Split(text, "+")
+	if n := len(names); n >= 2 && names[n-1] == "" && names[n-2] == "" { // The plus key itself.
+		names = append(names[:n-2], "+")
+	}
+	for _, name := range names {
+		k, err := named(name)
+		if err != nil {
+			return nil, err
+		}
+		// Any other key might move the focus, and the rest would go to a frame that nobody checked.
+		if len(chord) > 0 && chord[len(chord)-1].Modifier == 0 {
+			return nil, fmt.Errorf("only modifiers may come before a key, as in Control+Shift+k; press the keys of %.40q one by one", text)
+		}
+		chord = append(chord, k)
+	}
+	return chord, nil
+}
+
+// Command returns the editing command that a key stands for. Naming it makes it work in a hidden tab and on macOS.
+func (k Key) Command(modifiers Modifiers) string {
+	primary := byName["controlormeta"].Modifier
+	switch letter := strings.ToLower(k.Name); {
+	case modifiers&^Shift == primary && letter == "v", modifiers == Shift && k.Name == "Insert":
+		return "paste"
+	case modifiers == primary && (letter == "c" || k.Name == "Insert"):
+		return "copy"
+	case modifiers == primary|Shift && letter == "z":
+		return "redo"
+	case modifiers == primary:
+		return map[string]string{"a": "selectAll", "x": "cut", "z": "undo", "y": "redo"}[letter]
+	default:
+		return ""
+	}
+}
+
+// ClipboardUse says whether a chord may read or write the clipboard, given the modifiers that are held already.
+// It errs towards yes, since the browser has bindings of its own.
+func ClipboardUse(chord Chord, held Modifiers) (reads, writes bool) {
+	for _, k := range chord {
+		held |= k.Modifier
+	}
+	has := func(codes ...string) bool {
+		return slices.ContainsFunc(chord, func(k Key) bool { return slices.Contains(codes, k.Code) })
+	}
+	command, shifted := held&(Control|Meta) != 0, held&Shift != 0
+	return command && has("KeyV") || shifted && has("Insert"), command && has("KeyC", "KeyX", "Insert") || shifted && has("Delete")
+}
