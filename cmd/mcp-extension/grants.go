@@ -17,8 +17,11 @@ import (
 )
 
 func grantsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "grants", Short: `List, add and revoke what is "always allowed"`, Args: cobra.NoArgs, RunE: inHome(listGrants)}
-	command.AddCommand(&cobra.Command{Use: "list", Short: "List the stored grants", Args: cobra.NoArgs, RunE: inHome(listGrants)}, addGrantCommand(), revokeCommand())
+	command := &cobra.Command{
+		Use: "grants", Short: `List, add and revoke what is "always allowed"`, Args: cobra.NoArgs, RunE: inHome(listGrants),
+	}
+	list := &cobra.Command{Use: "list", Short: "List the stored grants", Args: cobra.NoArgs, RunE: inHome(listGrants)}
+	command.AddCommand(list, addGrantCommand(), revokeCommand())
 	return command
 }
 
@@ -40,7 +43,8 @@ func addGrantCommand() *cobra.Command {
 	var readOnly bool
 	command := &cobra.Command{
 		Use: "add --client NAME SITE...", Short: "Allow a client to use sites with no prompt, in every profile",
-		Long:    "Allow a client to use sites with no prompt, in every profile.\nA site is an origin, https://*.example.com, * for all sites, or clipboard.",
+		Long: "Allow a client to use sites with no prompt, in every profile.\n" +
+			"A site is an origin, https://*.example.com, * for all sites, or clipboard.",
 		Example: "  mcp-extension grants add --client claude-code https://mail.example.com",
 		RunE: inHome(func(_ *cobra.Command, home string, args []string) (err error) {
 			if sites = append(sites, args...); strings.TrimSpace(client) == "" || len(sites) == 0 {

@@ -70,6 +70,7 @@ func rootCommand() *cobra.Command {
 	launch.Short = "Serve MCP through a browser of its own, with no prompts"
 	launch.Example = "  mcp-extension launch --headless --isolated --viewport-size 1280x720"
 
-	root.AddCommand(launch, doCommand(), parseURLCommand(), installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), logCommand())
+	root.AddCommand(launch, doCommand(), parseURLCommand(),
+		installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), logCommand())
 	return root
 }

@@ -59,7 +59,8 @@ func load(command *cobra.Command, launching bool) (config.Config, error) {
 	if !c.Debug {
 		return c, nil
 	}
-	path, err := files.Output{Dir: filepath.Join(c.Home, "logs"), MaxBytes: maxLogBytes}.Save(files.Stamped("relay", "log"), func(io.Writer) error { return nil })
+	logs := files.Output{Dir: filepath.Join(c.Home, "logs"), MaxBytes: maxLogBytes}
+	path, err := logs.Save(files.Stamped("relay", "log"), func(io.Writer) error { return nil })
 	if err != nil {
 		return c, err
 	}

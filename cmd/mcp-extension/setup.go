@@ -53,7 +53,8 @@ func installCommand() *cobra.Command {
 			for _, b := range browsers {
 				fmt.Printf("Registered the native host with %s (%s).\n", b.Name, b.DataDir)
 			}
-			fmt.Printf("\n1. The first time only: open chrome://extensions, turn on Developer mode, press Load unpacked, and choose\n\n%s\n\n2. %s\n\n"+
+			fmt.Printf("\n1. The first time only: open chrome://extensions, turn on Developer mode, press Load unpacked, "+
+				"and choose\n\n%s\n\n2. %s\n\n"+
 				"3. Ask your agent for something. If it does not connect, run `mcp-extension doctor`.\n\n"+
 				"The agent can upload and overwrite the files in the --workspace folder. Name another there if you like.\n",
 				install.ExtensionDir(home), clientConfig)

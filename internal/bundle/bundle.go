@@ -76,6 +76,7 @@ func (l *linker) link(name string, importers []string) (variable string, err err
 	}
 	variable = fmt.Sprint("$", len(l.variables))
 	l.variables[name] = variable
-	fmt.Fprintf(&l.output, "const %s = (() => {%s\nreturn {%s}})();\n", variable, dispensable.ReplaceAllString(source, ""), strings.Join(exports, ","))
+	body := dispensable.ReplaceAllString(source, "")
+	fmt.Fprintf(&l.output, "const %s = (() => {%s\nreturn {%s}})();\n", variable, body, strings.Join(exports, ","))
 	return variable, nil
 }

@@ -18,7 +18,8 @@ func modules(sources map[string]string) fstest.MapFS {
 
 func TestModulesKeepTheirScopesAndRunOnce(t *testing.T) {
 	source, err := Link(modules(map[string]string{
-		"main.js":      "import { next as a } from './lib/count.js';\nimport {\n  b,\n} from './b.js';\nconst n = 'main';\nexport const all = [n, a(), b];",
+		"main.js": "import { next as a } from './lib/count.js';\nimport {\n  b,\n} from './b.js';\n" +
+			"const n = 'main';\nexport const all = [n, a(), b];",
 		"b.js":         "// A comment.\nimport { next } from './lib/count.js';\nexport const b = next();",
 		"lib/count.js": "let n = 0;\n/** @returns {number} */\nexport function next() { return ++n }",
 	}), "main.js")

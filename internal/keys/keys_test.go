@@ -29,7 +29,8 @@ func TestParseChord(t *testing.T) {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
 	}
-	for text, want := range map[string]string{"": "unknown key", "hello": "unknown key", "Control+": "unknown key", "Tab+Enter": "only modifiers"} {
+	reasons := map[string]string{"": "unknown key", "hello": "unknown key", "Control+": "unknown key", "Tab+Enter": "only modifiers"}
+	for text, want := range reasons {
 		if _, err := ParseChord(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}

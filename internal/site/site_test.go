@@ -54,7 +54,9 @@ func TestParseAddress(t *testing.T) {
 	}
 	for want, texts := range map[string][]string{
 		"is not a URL": {"", "cats", "best pizza. nearby", "/path", "https://", "example.com:99999"},
-		"are refused":  {"javascript:alert(1)", " JavaScript:a.b", "chrome://settings", "view-source:https://a.test", "about:version", "mailto:a@b.test"},
+		"are refused": {
+			"javascript:alert(1)", " JavaScript:a.b", "chrome://settings", "view-source:https://a.test", "about:version", "mailto:a@b.test",
+		},
 	} {
 		for _, text := range texts {
 			if got, err := ParseAddress(text); err == nil || !strings.Contains(err.Error(), want) {
@@ -69,9 +71,11 @@ func TestParseURL(t *testing.T) {
 		text, base string
 		want       URL
 	}{
-		{"HTTPS://A.test:8443/x/../y z?q=1#h", "", URL{"https://a.test:8443/y%20z?q=1#h", "https:", "a.test:8443", "a.test", "/y%20z", "?q=1", "#h", "https://a.test:8443", nil}},
+		{"HTTPS://A.test:8443/x/../y z?q=1#h", "",
+			URL{"https://a.test:8443/y%20z?q=1#h", "https:", "a.test:8443", "a.test", "/y%20z", "?q=1", "#h", "https://a.test:8443", nil}},
 		{"../c", "http://a.test/a/b/", URL{"http://a.test/a/c", "http:", "a.test", "a.test", "/a/c", "", "", "http://a.test", nil}},
-		{"file:///d/my%20file.txt", "", URL{"file:///d/my%20file.txt", "file:", "", "", "/d/my%20file.txt", "", "", "file://", new("my file.txt")}},
+		{"file:///d/my%20file.txt", "",
+			URL{"file:///d/my%20file.txt", "file:", "", "", "/d/my%20file.txt", "", "", "file://", new("my file.txt")}},
 		{"blob:https://a.test/1", "", URL{"blob:https://a.test/1", "blob:", "", "", "https://a.test/1", "", "", "https://a.test", nil}},
 		{"mailto:a@b.test", "", URL{"mailto:a@b.test", "mailto:", "", "", "a@b.test", "", "", "null", nil}},
 		{"example.com", "", URL{}},

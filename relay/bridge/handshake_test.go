@@ -45,7 +45,8 @@ func listen(t *testing.T, home string) relay {
 }
 
 func (r relay) dial(origin string) (*websocket.Conn, error) {
-	conn, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws://127.0.0.1:%d/", r.Port), http.Header{"Origin": strings.Fields(origin)})
+	header := http.Header{"Origin": strings.Fields(origin)}
+	conn, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws://127.0.0.1:%d/", r.Port), header)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,8 @@ func (r relay) connect(run string) (*websocket.Conn, *Link) {
 		r.t.Fatalf("the relay did not prove itself: %+v", challenge)
 	}
 	profile := protocol.Profile{ID: "profile", Run: run}
-	must(r.t, conn.WriteJSON(protocol.Response{Proof: protocol.Prove(r.Secret, protocol.RoleExtension, "nonce", challenge.Nonce), Profile: profile}))
+	proof := protocol.Prove(r.Secret, protocol.RoleExtension, "nonce", challenge.Nonce)
+	must(r.t, conn.WriteJSON(protocol.Response{Proof: proof, Profile: profile}))
 	link := r.Await(r.t.Context(), patience, func(p protocol.Profile) bool { return p == profile })
 	if link == nil {
 		r.t.Fatal("the browser was not admitted")
@@ -93,7 +95,8 @@ func TestOtherOriginsAreTurnedAway(t *testing.T) {
 
 func TestAnotherVersionIsToldWhatToDo(t *testing.T) {
 	conn, challenge := listen(t, t.TempDir()).greet(protocol.Version + 1)
-	if e := challenge.Error; e == nil || e.Code != protocol.CodeVersion || !strings.Contains(e.Message, "mcp-extension install") || challenge.Proof != "" {
+	if e := challenge.Error; e == nil || e.Code != protocol.CodeVersion ||
+		!strings.Contains(e.Message, "mcp-extension install") || challenge.Proof != "" {
 		t.Errorf("got %+v", challenge)
 	}
 	checkHungUp(t, conn)

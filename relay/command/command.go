@@ -81,7 +81,8 @@ func build(words []word, literal bool) (Command, error) {
 		nearest := slices.MinFunc(Table, func(a, b *Spec) int {
 			return levenshtein.ComputeDistance(verb, a.Verb) - levenshtein.ComputeDistance(verb, b.Verb)
 		})
-		return Command{}, fmt.Errorf("Unknown browser_tool command %q. Did you mean %s? Example: %s. Send --help for the list", verb, nearest.Verb, nearest.Example)
+		return Command{}, fmt.Errorf("Unknown browser_tool command %q. Did you mean %s? Example: %s. Send --help for the list",
+			verb, nearest.Verb, nearest.Example)
 	}
 	spec := Table[index]
 	a := &arguments{words: words[1:], literal: literal}

@@ -37,7 +37,9 @@ func TestArguments(t *testing.T) {
 		`fill @e1 $'a'+'b'`:              {Target: "@e1", Text: `$'a'+'b'`},
 		`paste x = "a"\n`:                {Text: "x = \"a\"\n"},
 		`find button "Log in"`:           {Text: "button Log in"},
-		`fill getByRole('textbox', { name: 'A )' }).first() f(x) "y"`: {Target: "getByRole('textbox', { name: 'A )' }).first()", Text: `f(x) "y"`},
+		`fill getByRole('textbox', { name: 'A )' }).first() f(x) "y"`: {
+			Target: "getByRole('textbox', { name: 'A )' }).first()", Text: `f(x) "y"`,
+		},
 		`type it's 5" tall`:                  {Text: `it's 5" tall`},
 		`type C:\temp\new`:                   {Text: `C:\temp\new`},
 		`type 日本語 😀`:                         {Text: "日本語 😀"},
@@ -78,8 +80,12 @@ func TestArguments(t *testing.T) {
 		`focus t2`:                           {Text: "t2"},
 		`release all`:                        {Mode: "all"},
 
-		`select @e4 A --assert-text B c --timeout 5`:       {Target: "@e4", Text: "A", Timeout: 5 * ms, Options: options{"assert-text": "B c", "timeout": "5"}},
-		`screenshot-region --selector ul > li --padding 8`: {Target: "ul > li", Count: 8, Options: options{"selector": "ul > li", "padding": "8"}},
+		`select @e4 A --assert-text B c --timeout 5`: {
+			Target: "@e4", Text: "A", Timeout: 5 * ms, Options: options{"assert-text": "B c", "timeout": "5"},
+		},
+		`screenshot-region --selector ul > li --padding 8`: {
+			Target: "ul > li", Count: 8, Options: options{"selector": "ul > li", "padding": "8"},
+		},
 	} {
 		got, err := Parse(line)
 		if err != nil || len(got) != 1 {

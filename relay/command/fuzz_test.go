@@ -20,7 +20,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(spec.Example)
 	}
 	for _, line := range []string{
-		"", `"`, `\`, `type a\`, `type "a\`, `key ""`, "key ++ +", `fill "" '';;click [a="b;c"]`, "evaluate a`;`", "type \xff\x00", "wait text -", "select --timeout",
+		"", `"`, `\`, `type a\`, `type "a\`, `key ""`, "key ++ +", `fill "" '';;click [a="b;c"]`,
+		"evaluate a`;`", "type \xff\x00", "wait text -", "select --timeout",
 	} {
 		f.Add(line)
 	}

@@ -15,7 +15,8 @@ type word struct {
 	quoted bool
 }
 
-var errUnclosed = errors.New(`An opening quote requires a closing one; write \" or \' for the character itself. Example: fill @e1 "two words"`)
+var errUnclosed = errors.New(`An opening quote requires a closing one; write \" or \' for the character itself. ` +
+	`Example: fill @e1 "two words"`)
 
 var unescape = strings.NewReplacer(`\\`, `\\`, `\;`, `;`, `\"`, `"`, `\'`, `'`)
 

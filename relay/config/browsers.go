@@ -45,7 +45,8 @@ func (v *values) useLaunch(c *Config) error {
 			return cmp.Or(err, errors.New("--isolated and --user-data-dir contradict each other; leave one out"))
 		}
 	}
-	for name, flag := range map[string]string{"proxy-server": "proxy-server", "proxy-bypass": "proxy-bypass-list", "user-agent": "user-agent"} {
+	browserFlags := map[string]string{"proxy-server": "proxy-server", "proxy-bypass": "proxy-bypass-list", "user-agent": "user-agent"}
+	for name, flag := range browserFlags {
 		if value := v.text(name); value != "" {
 			o.Args = append(o.Args, "--"+flag+"="+value)
 		}
@@ -80,7 +81,8 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 	backend := session.Backend{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
 	c.Session.Anonymous = c.HTTP.Enabled && c.HTTP.Token == ""
 	if c.Session.Anonymous && c.HTTP.Shared {
-		c.Warnings = append(c.Warnings, "with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
+		c.Warnings = append(c.Warnings,
+			"with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
 	}
 	switch address := v.text("cdp-endpoint"); {
 	case address == "" && (v.given("cdp-header") || v.given("cdp-timeout")):

@@ -105,10 +105,13 @@ func (v *values) duration(name string) time.Duration {
 func (v *values) toolOptions(home string, launching bool) (tools.Options, error) {
 	const leastReply = 2000
 	o := tools.Options{
-		Set: v.text("tools"), SnapshotMode: v.text("snapshot-mode"), SnapshotBoxes: v.on("snapshot-boxes"), MaxReplyBytes: v.number("max-reply-bytes"),
-		Codegen: v.text("codegen"), ConsoleLevel: v.text("console-level"), Images: v.text("image-responses"),
-		AbsolutePaths: v.text("file-paths") == "absolute", SaveSession: v.on("save-session"), WebMCP: !v.on("no-webmcp") && v.text("tools") != "command",
-		Home: home, OutputChosen: v.text("output-dir") != "", Unrestricted: v.on("allow-unrestricted-file-access"), Resolved: v.resolved(launching),
+		Set: v.text("tools"), SnapshotMode: v.text("snapshot-mode"), SnapshotBoxes: v.on("snapshot-boxes"),
+		MaxReplyBytes: v.number("max-reply-bytes"),
+		Codegen:       v.text("codegen"), ConsoleLevel: v.text("console-level"), Images: v.text("image-responses"),
+		AbsolutePaths: v.text("file-paths") == "absolute", SaveSession: v.on("save-session"),
+		WebMCP: !v.on("no-webmcp") && v.text("tools") != "command",
+		Home:   home, OutputChosen: v.text("output-dir") != "", Unrestricted: v.on("allow-unrestricted-file-access"),
+		Resolved: v.resolved(launching),
 	}
 	for _, name := range v.list("caps", ", ") {
 		if name = strings.ToLower(name); !slices.Contains(tools.Capabilities, name) && !strings.HasPrefix(name, "core") {
@@ -157,7 +160,8 @@ func (v *values) resolved(launching bool) map[string]any {
 
 func (v *values) httpOptions() (server.HTTPOptions, error) {
 	o := server.HTTPOptions{
-		Enabled: v.number("port") >= 0, Host: v.text("host"), Port: v.number("port"), AllowedHosts: v.list("allowed-hosts", ", "), Token: v.text("token"),
+		Enabled: v.number("port") >= 0, Host: v.text("host"), Port: v.number("port"),
+		AllowedHosts: v.list("allowed-hosts", ", "), Token: v.text("token"),
 		Shared: v.on("shared-browser-context"), PingTimeout: v.duration("ping-timeout-ms"), SessionTimeout: v.duration("session-timeout-ms"),
 	}
 	for _, name := range []string{"host", "allowed-hosts", "shared-browser-context"} {
@@ -177,10 +181,12 @@ func (v *values) sessionOptions() (o session.Options, err error) {
 	o = session.Options{
 		Page: engine.Options{
 			ActionTimeout: cmp.Or(v.duration("timeout-action"), time.Hour), NavigationTimeout: cmp.Or(v.duration("timeout-navigation"), time.Hour),
-			SettleTimeout: v.duration("timeout-settle"), TestIDAttribute: v.text("test-id-attribute"), BlockServiceWorkers: v.on("block-service-workers"),
+			SettleTimeout: v.duration("timeout-settle"), TestIDAttribute: v.text("test-id-attribute"),
+			BlockServiceWorkers: v.on("block-service-workers"),
 		},
 		IdleTimeout: v.duration("idle-timeout"), Label: v.text("session-name"), Color: v.text("session-color"), Group: !v.on("no-tab-group"),
-		ProfileName: v.text("profile-dir-name"), AllowFiles: v.on("allow-unrestricted-file-access"), Secrets: v.secrets, RedactParams: v.list("redact-url-params", ", "),
+		ProfileName: v.text("profile-dir-name"), AllowFiles: v.on("allow-unrestricted-file-access"),
+		Secrets: v.secrets, RedactParams: v.list("redact-url-params", ", "),
 	}
 	if size := v.text("viewport-size"); size != "" {
 		match := sizePattern.FindStringSubmatch(size)

@@ -72,23 +72,28 @@ func checkRefused(t *testing.T, line, want string) {
 }
 
 func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
-	sandbox(t, map[string]string{"c.json": `{"timeouts": {"action": 1}, "capabilities": ["pdf"], "tabGroup": false, "browser": {"launchOptions": {"channel": "msedge"}}}`})
+	sandbox(t, map[string]string{"c.json": `{"timeouts": {"action": 1}, "capabilities": ["pdf"], "tabGroup": false,
+		"browser": {"launchOptions": {"channel": "msedge"}}}`})
 	type result struct {
 		Action        time.Duration
 		Caps, Browser string
 		Group         bool
 	}
-	const theirs = "PLAYWRIGHT_MCP_CONFIG=c.json PLAYWRIGHT_MCP_TIMEOUT_ACTION=2 PLAYWRIGHT_MCP_CAPS=vision,pdf PLAYWRIGHT_MCP_TAB_GROUP=TRUE PLAYWRIGHT_MCP_BROWSER=brave "
+	const theirs = "PLAYWRIGHT_MCP_CONFIG=c.json PLAYWRIGHT_MCP_TIMEOUT_ACTION=2 PLAYWRIGHT_MCP_CAPS=vision,pdf " +
+		"PLAYWRIGHT_MCP_TAB_GROUP=TRUE PLAYWRIGHT_MCP_BROWSER=brave "
 	const ours = "MCP_EXTENSION_TIMEOUT_ACTION=3 MCP_EXTENSION_NO_TAB_GROUP=1 "
 	for line, want := range map[string]result{
 		"":                {5000, "", "", true},
 		"--config c.json": {1, "pdf", "msedge", false},
 		theirs:            {2, "vision pdf", "brave", true},
 		theirs + ours:     {3, "vision pdf", "brave", false},
-		theirs + ours + "--caps Storage network --timeout-action 5000 --no-tab-group=false --browser Chrome": {5000, "storage network", "chrome", true},
+		theirs + ours + "--caps Storage network --timeout-action 5000 --no-tab-group=false --browser Chrome": {
+			5000, "storage network", "chrome", true,
+		},
 	} {
 		c := mustLoad(t, line)
-		got := result{c.Session.Page.ActionTimeout / time.Millisecond, strings.Join(c.Tools.Capabilities, " "), c.Session.Browser, c.Session.Group}
+		caps := strings.Join(c.Tools.Capabilities, " ")
+		got := result{c.Session.Page.ActionTimeout / time.Millisecond, caps, c.Session.Browser, c.Session.Group}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", line, diff)
 		}

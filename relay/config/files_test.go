@@ -103,7 +103,8 @@ func TestABadFileGetsItsLineAndCause(t *testing.T) {
 		}
 		write(t, c.name, c.content)
 		_, err := load(t, withFiles)
-		if err == nil || !strings.Contains(err.Error(), c.name) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
+		if err == nil || !strings.Contains(err.Error(), c.name) || !strings.Contains(err.Error(), c.want) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %v, want %q", c.content, err, c.want)
 		}
 	}
@@ -112,7 +113,8 @@ func TestABadFileGetsItsLineAndCause(t *testing.T) {
 func TestAnUnknownKeyIsAWarning(t *testing.T) {
 	sandbox(t, map[string]string{"c.json": "{\"$schema\": \"s\", \"outputDir\": null, \"timeouts\": {\n\"acton\": 1,\n\"settle\": 0}}"})
 	c := mustLoad(t, "--config c.json")
-	if len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], `c.json, line 2: the key "timeouts.acton"`) || c.Session.Page.SettleTimeout != 0 {
+	if len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], `c.json, line 2: the key "timeouts.acton"`) ||
+		c.Session.Page.SettleTimeout != 0 {
 		t.Errorf("warnings: %q; settle: %v", c.Warnings, c.Session.Page.SettleTimeout)
 	}
 }

@@ -17,7 +17,9 @@ func effect(c Config) string {
 }
 
 func TestEveryPlaywrightFlagWorksOrIsRefused(t *testing.T) {
-	sandbox(t, map[string]string{"config.json": `{"saveSession": true}`, "script.js": "1", "secrets.env": "A=b", "state.json": `{"cookies": []}`})
+	sandbox(t, map[string]string{
+		"config.json": `{"saveSession": true}`, "script.js": "1", "secrets.env": "A=b", "state.json": `{"cookies": []}`,
+	})
 	for line := range strings.Lines(playwrightFlags) {
 		line, reason, refused := strings.Cut(strings.TrimSpace(line), " | ")
 		if line[0] == '#' {

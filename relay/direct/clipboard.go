@@ -18,7 +18,8 @@ func (b *Browser) ReadClipboard(ctx context.Context) (string, error) {
 
 // WriteClipboard implements browser.Browser.
 func (b *Browser) WriteClipboard(ctx context.Context, text string) error {
-	_, err := b.edit(ctx, "copy", `document.oncopy = event => (event.clipboardData.setData('text/plain', text), false); text = `+string(browser.Encode(text)))
+	const onCopy = `document.oncopy = event => (event.clipboardData.setData('text/plain', text), false); text = `
+	_, err := b.edit(ctx, "copy", onCopy+string(browser.Encode(text)))
 	return err
 }
 
@@ -41,7 +42,8 @@ func (b *Browser) edit(ctx context.Context, command, setup string) (text string,
 	if _, err := cdp.Call(ctx, c, runtime.Evaluate, runtime.EvaluateParams{Expression: setup, AwaitPromise: new(true)}); err != nil {
 		return "", err
 	}
-	if _, err := cdp.Call(ctx, c, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Commands: []string{command}}); err != nil {
+	press := input.DispatchKeyEventParams{Type: "rawKeyDown", Commands: []string{command}}
+	if _, err := cdp.Call(ctx, c, input.DispatchKeyEvent, press); err != nil {
 		return "", err
 	}
 	result, err := cdp.Call(ctx, c, runtime.Evaluate, runtime.EvaluateParams{Expression: "text"})

@@ -27,7 +27,8 @@ var (
 )
 
 func sensitiveError(name string) error {
-	return fmt.Errorf("%q is refused as sensitive: it looks like a key, a credential or part of a browser profile; ask the user to handle it", name)
+	return fmt.Errorf("%q is refused as sensitive: it looks like a key, a credential or part of a browser profile; "+
+		"ask the user to handle it", name)
 }
 
 func isSensitive(file string) bool {

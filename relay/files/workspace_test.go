@@ -41,7 +41,8 @@ func newWorkspace(t *testing.T) (Workspace, string) {
 	}
 	write(t, at("work/notes.txt"), "a note\n-----BEGIN OPENSSH PRIVATE KEY-----\n")
 	for link, target := range map[string]string{
-		"root": "work", "work/inner": "work/a.txt", "work/file": "outside/f.txt", "work/folder": "outside", "work/plain": "work/.env", "work/dangling": "outside/new",
+		"root": "work", "work/inner": "work/a.txt", "work/file": "outside/f.txt",
+		"work/folder": "outside", "work/plain": "work/.env", "work/dangling": "outside/new",
 	} {
 		if err := os.Symlink(at(target), at(link)); err != nil {
 			t.Fatal(err)
@@ -73,10 +74,15 @@ func TestReadable(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	w, top := newWorkspace(t)
 	for want, names := range map[string][]string{
-		"outside the workspace": {"../outside/f.txt", "/outside/f.txt", "/work-other/e.txt", "file", "folder/f.txt", "folder/new/deep.txt", "/work/missing/../file"},
-		"sensitive":             {".env", ".ENV.local", ".git/config", ".git/hooks/pre-commit", "tls/site.PEM", "plain", "profile/Default/History", "/work/missing/../plain"},
-		"link to nothing":       {"dangling"},
-		"not a regular file":    {"sub", ""},
+		"outside the workspace": {
+			"../outside/f.txt", "/outside/f.txt", "/work-other/e.txt", "file", "folder/f.txt", "folder/new/deep.txt", "/work/missing/../file",
+		},
+		"sensitive": {
+			".env", ".ENV.local", ".git/config", ".git/hooks/pre-commit", "tls/site.PEM", "plain",
+			"profile/Default/History", "/work/missing/../plain",
+		},
+		"link to nothing":    {"dangling"},
+		"not a regular file": {"sub", ""},
 	} {
 		for _, name := range names {
 			_, readErr := w.Readable(absolute(top, name))

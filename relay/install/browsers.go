@@ -33,7 +33,8 @@ func browsersOn(system, base string) (browsers []Browser) {
 	} {
 		switch system {
 		case "windows":
-			browsers = append(browsers, Browser{b.name, filepath.Join(base, b.windows, "User Data"), `Software\` + b.windows + `\NativeMessagingHosts`})
+			key := `Software\` + b.windows + `\NativeMessagingHosts`
+			browsers = append(browsers, Browser{b.name, filepath.Join(base, b.windows, "User Data"), key})
 		case "darwin":
 			browsers = append(browsers, Browser{Name: b.name, DataDir: filepath.Join(base, b.darwin)})
 		default:

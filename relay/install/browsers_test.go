@@ -43,7 +43,8 @@ func TestTargetsAreTheBrowsersThatHaveRunOrElseAll(t *testing.T) {
 func TestClientConfigsAreValidJSON(t *testing.T) {
 	const program, home = `C:\Program Files\"é" & co\mcp-extension.exe`, `D:\my state`
 	for name, key := range map[string]string{
-		"": "mcpServers", "Claude Desktop": "mcpServers", "VS Code": "servers", "cursor": "mcpServers", "windsurf": "mcpServers", "gemini-cli": "mcpServers",
+		"": "mcpServers", "Claude Desktop": "mcpServers", "VS Code": "servers",
+		"cursor": "mcpServers", "windsurf": "mcpServers", "gemini-cli": "mcpServers",
 	} {
 		type server struct {
 			Command string

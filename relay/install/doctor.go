@@ -96,7 +96,8 @@ func checkRegistration(home string) Check {
 	browsers := registered(home)
 	if len(browsers) == 0 {
 		return Check{Name: name, Detail: "the native host is not registered with any browser for the state folder " + home,
-			Fix: reinstall + " (with --user-data-dir for a browser that uses its own folder), or `mcp-extension pair` if the browser is sandboxed or on another system"}
+			Fix: reinstall + " (with --user-data-dir for a browser that uses its own folder), " +
+				"or `mcp-extension pair` if the browser is sandboxed or on another system"}
 	}
 	names := make([]string, len(browsers))
 	for i, b := range browsers {
@@ -128,11 +129,16 @@ func checkExtension(home string) Check {
 	if len(discovery.Hosts(home)) > 0 {
 		return good(name, "the extension has started its host")
 	}
-	load := "open chrome://extensions, turn on Developer mode, and use Load unpacked on " + ExtensionDir(home) + ", or turn the extension on if it is there"
+	load := "open chrome://extensions, turn on Developer mode, and use Load unpacked on " + ExtensionDir(home) +
+		", or turn the extension on if it is there"
 	for _, b := range registered(home) {
 		for _, lock := range []string{"SingletonLock", "lockfile"} {
 			if _, err := os.Lstat(filepath.Join(b.DataDir, lock)); err == nil {
-				return Check{Name: name, Detail: "a browser seems to be running, but the extension is not loaded in it, or cannot start the native host", Fix: afterACrash + ". Otherwise, in that browser, " + load}
+				return Check{
+					Name:   name,
+					Detail: "a browser seems to be running, but the extension is not loaded in it, or cannot start the native host",
+					Fix:    afterACrash + ". Otherwise, in that browser, " + load,
+				}
 			}
 		}
 	}
@@ -148,7 +154,8 @@ func checkVersions(home string) Check {
 		}
 	}
 	if build, _ := os.ReadFile(native.BuildFile(home)); string(build) != Build() {
-		return good(name, "protocol %d; the installed extension is from another release, and `mcp-extension install` updates it", protocol.Version)
+		return good(name, "protocol %d; the installed extension is from another release, and `mcp-extension install` updates it",
+			protocol.Version)
 	}
 	return good(name, "release %s, protocol %d", mcpextension.Version, protocol.Version)
 }
@@ -156,7 +163,8 @@ func checkVersions(home string) Check {
 func noHandshake(home string) Check {
 	if pairing, _ := discovery.Paired(home); pairing != nil && len(discovery.Hosts(home)) == 0 {
 		return Check{Name: "handshake", Detail: fmt.Sprintf("no browser connected on the paired port %d", pairing.Port),
-			Fix: "Check that the browser is running, that the port is forwarded, and that the code of `mcp-extension pair` is in the extension's Grants page. " + afterACrash}
+			Fix: "Check that the browser is running, that the port is forwarded, " +
+				"and that the code of `mcp-extension pair` is in the extension's Grants page. " + afterACrash}
 	}
 	return Check{Name: "handshake", Detail: "the extension did not connect to 127.0.0.1",
 		Fix: "Open the extension's popup for its side of the story, and check that no proxy or firewall blocks loopback"}

@@ -167,7 +167,8 @@ func registered(home string) []Browser {
 	}
 	return slices.DeleteFunc(browsers, func(b Browser) bool {
 		var m manifest
-		return files.ReadJSON(manifestPath(b), &m) != nil || m.Path != hostPath(home) || !slices.Contains(m.AllowedOrigins, protocol.ExtensionOrigin+"/")
+		return files.ReadJSON(manifestPath(b), &m) != nil || m.Path != hostPath(home) ||
+			!slices.Contains(m.AllowedOrigins, protocol.ExtensionOrigin+"/")
 	})
 }
 

@@ -58,7 +58,8 @@ func TestInstallTwiceAndUninstall(t *testing.T) {
 	for _, b := range []Browser{found, named} {
 		var m manifest
 		must(t, files.ReadJSON(manifestPath(b), &m))
-		if _, err := exec.LookPath(m.Path); err != nil || HomeOfHost(m.Path) != home || !cmp.Equal(m.AllowedOrigins, []string{protocol.ExtensionOrigin + "/"}) {
+		if _, err := exec.LookPath(m.Path); err != nil || HomeOfHost(m.Path) != home ||
+			!cmp.Equal(m.AllowedOrigins, []string{protocol.ExtensionOrigin + "/"}) {
 			t.Errorf("%s: %+v, %v", b.DataDir, m, err)
 		}
 	}

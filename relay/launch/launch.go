@@ -122,7 +122,8 @@ func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error)
 	}
 	lock := flock.New(home + ".lock")
 	if free, err := lock.TryLock(); err != nil || !free {
-		return errors.Join(err, errors.New("another `mcp-extension launch` is using this profile; close it, or pass --isolated or another --user-data-dir"))
+		return errors.Join(err, errors.New("another `mcp-extension launch` is using this profile; "+
+			"close it, or pass --isolated or another --user-data-dir"))
 	}
 	b.cleanUp = append(b.cleanUp, func() { _ = lock.Close() })
 	if l.options.Isolated {

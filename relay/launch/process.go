@@ -76,7 +76,9 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 	defer commands.Close()
 	defer replies.Close()
 	running, exited := context.WithCancel(context.Background())
-	p := &process{command: exec.Command(options.Executable, slices.Concat(args, options.Args, []string{"about:blank"})...), pipe: toBrowser, running: running} //nolint:noctx // stop ends it gently.
+	args = slices.Concat(args, options.Args, []string{"about:blank"})
+	command := exec.Command(options.Executable, args...) //nolint:noctx // stop ends it gently.
+	p := &process{command: command, pipe: toBrowser, running: running}
 	p.command.ExtraFiles, p.command.Stderr, p.command.WaitDelay = []*os.File{commands, replies}, &p.output, 100*time.Millisecond
 	if err := p.command.Start(); err != nil {
 		exited()
@@ -90,14 +92,16 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 		defer exited()
 		_ = p.command.Wait()
 	}()
-	if name := strings.ToLower(filepath.Base(options.Executable)); strings.Contains(name, "google") { // Branded Chrome ignores --load-extension.
+	// Branded Chrome ignores --load-extension.
+	if name := strings.ToLower(filepath.Base(options.Executable)); strings.Contains(name, "google") {
 		p.send("Extensions.loadUnpacked", map[string]string{"path": extension})
 	}
 	return p, nil
 }
 
 func (p *process) send(method string, params map[string]string) {
-	_, _ = p.pipe.Write(append(browser.Encode(map[string]any{"id": 1, "method": method, "params": params}), 0)) // A browser that is gone shows in running.
+	// A browser that is gone shows in running.
+	_, _ = p.pipe.Write(append(browser.Encode(map[string]any{"id": 1, "method": method, "params": params}), 0))
 }
 
 func (p *process) hasExited() bool { return p.running.Err() != nil }
@@ -117,11 +121,13 @@ func (p *process) stop() {
 func (p *process) startFailure(options Options) error {
 	switch {
 	case !p.hasExited():
-		return errors.New("the browser started, but the extension did not connect; a snap or Flatpak browser cannot be launched, so pass another --executable-path")
+		return errors.New("the browser started, but the extension did not connect; " +
+			"a snap or Flatpak browser cannot be launched, so pass another --executable-path")
 	case !options.Headless && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
 		return errors.New("the browser exited at once because there is no display; pass --headless")
 	default:
-		return fmt.Errorf("the browser exited at once; another may be using its profile, or it may need --no-sandbox. It said: %s", p.output.String())
+		return fmt.Errorf("the browser exited at once; another may be using its profile, or it may need --no-sandbox. It said: %s",
+			p.output.String())
 	}
 }
 

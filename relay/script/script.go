@@ -143,7 +143,8 @@ func (r *runner) read(from io.Reader, steps chan<- message) message {
 			return m
 		}
 	}
-	return message{Error: fmt.Sprintf("the script was stopped: it used too much memory, or passed on a value of over %d MB", maxMessageBytes>>20)}
+	const stopped = "the script was stopped: it used too much memory, or passed on a value of over %d MB"
+	return message{Error: fmt.Sprintf(stopped, maxMessageBytes>>20)}
 }
 
 func (r *runner) answer(ctx context.Context, request message) {

@@ -114,7 +114,9 @@ func ofSession(name string, work func(context.Context, step) error) handler {
 	}
 }
 
-var needLocator = []string{"click", "hover", "check", "checked", "fill", "focus", "select", "drag", "upload", "scroll", "inspect", "count", "value"}
+var needLocator = []string{
+	"click", "hover", "check", "checked", "fill", "focus", "select", "drag", "upload", "scroll", "inspect", "count", "value",
+}
 
 var steps = map[string]handler{
 	"poll":     poll,

@@ -153,9 +153,11 @@ func (h *httpServer) guard(next http.Handler) http.Handler {
 		switch {
 		case !options.allowsHost(r.Host):
 			http.Error(w, "This Host is not allowed; add it to --allowed-hosts.", http.StatusForbidden)
-		case r.Header.Get("Origin") != "" && (err != nil || origin.Host != r.Host), r.Header.Get("Sec-Fetch-Site") == "cross-site", r.Header.Get("Sec-Fetch-Site") == "same-site":
+		case r.Header.Get("Origin") != "" && (err != nil || origin.Host != r.Host),
+			r.Header.Get("Sec-Fetch-Site") == "cross-site", r.Header.Get("Sec-Fetch-Site") == "same-site":
 			http.Error(w, "Web pages may not use this server.", http.StatusForbidden)
-		case options.Token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(options.Token)) != 1):
+		case options.Token != "" &&
+			(!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(options.Token)) != 1):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, "Send the relay's --token as Authorization: Bearer TOKEN.", http.StatusUnauthorized)
 		default:

@@ -73,7 +73,8 @@ func newClient(options Options, versions []string) *client {
 		Instructions:              text,
 		SupportedProtocolVersions: versions,
 		Capabilities:              &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-		RootsListChangedHandler:   func(context.Context, *mcp.RootsListChangedRequest) { c.roots.forget() }, //nolint:staticcheck // Clients still use roots.
+		// Clients still use roots.
+		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { c.roots.forget() }, //nolint:staticcheck
 	})
 	for _, tool := range tools.Offered(options.Tools) {
 		c.server.AddTool(describe(tool), c.handler(tool))

@@ -44,7 +44,8 @@ func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Write
 			return next(callCtx, method, request)
 		}
 	})
-	connection, err := c.server.Connect(ctx, &mcp.IOTransport{Reader: io.NopCloser(reader), Writer: writer, MaxLineLength: 2 * maxRequestBytes}, nil)
+	transport := &mcp.IOTransport{Reader: io.NopCloser(reader), Writer: writer, MaxLineLength: 2 * maxRequestBytes}
+	connection, err := c.server.Connect(ctx, transport, nil)
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,8 @@ func (r *lineReader) next() error {
 		return err
 	}
 	if len(line) > maxRequestBytes {
-		return r.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d MB; put large content in a file", maxRequestBytes>>20))
+		reason := fmt.Sprintf("a message may have at most %d MB; put large content in a file", maxRequestBytes>>20)
+		return r.refuse(line, jsonrpc.CodeInvalidRequest, reason)
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil || !json.Valid(line) { // DecodeMessage overlooks text after the message, but the SDK's reader does not.

@@ -135,7 +135,8 @@ func TestToolListsAreSmall(t *testing.T) {
 
 func TestClientNamesAreSafeToShow(t *testing.T) {
 	for name, want := range map[string]string{
-		" Éditeur 2 ": "Éditeur 2", "a\nb\u202e\u200b\x1b": "ab", "\u200b": "unnamed client", strings.Repeat("名", 99): strings.Repeat("名", maxClientName),
+		" Éditeur 2 ": "Éditeur 2", "a\nb\u202e\u200b\x1b": "ab", "\u200b": "unnamed client",
+		strings.Repeat("名", 99): strings.Repeat("名", maxClientName),
 	} {
 		if got := clientName(&mcp.Implementation{Name: name}); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)

@@ -40,7 +40,8 @@ func (s *Session) grants() consent.Grants {
 	if s.stopped || s.conn == nil {
 		return consent.Grants{}
 	}
-	return consent.Grants{Once: s.once, Shared: s.shared, Stored: consent.Applicable(stored, s.who.Client, s.conn.profile().ID), Limits: s.options.Limits}
+	applicable := consent.Applicable(stored, s.who.Client, s.conn.profile().ID)
+	return consent.Grants{Once: s.once, Shared: s.shared, Stored: applicable, Limits: s.options.Limits}
 }
 
 func (c *Call) currentGrants() consent.Grants {

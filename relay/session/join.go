@@ -78,7 +78,9 @@ func (s *Session) nameIsFree(backend *Backend) bool {
 	return s.options.ProfileName != "" && named == ""
 }
 
-func (s *Session) grantedLink(ctx context.Context, backend *Backend, stored []store.Grant, granted func(protocol.Profile) bool) *bridge.Link {
+func (s *Session) grantedLink(
+	ctx context.Context, backend *Backend, stored []store.Grant, granted func(protocol.Profile) bool,
+) *bridge.Link {
 	var anywhere, inRemembered bool
 	client, last := s.identity().Client, s.lastPlace().Profile
 	for _, g := range stored {

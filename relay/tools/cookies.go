@@ -44,7 +44,8 @@ var cookieTools = inFamily("storage", []*Tool{
 			cookieScope
 		}) error {
 			return c.deleteCookies(ctx, func(cookie engine.Cookie) bool {
-				return cookie.Name == args.Name && strings.EqualFold(cookie.Domain, cmp.Or(args.Domain, cookie.Domain)) && cookie.Path == cmp.Or(args.Path, cookie.Path)
+				return cookie.Name == args.Name && strings.EqualFold(cookie.Domain, cmp.Or(args.Domain, cookie.Domain)) &&
+					cookie.Path == cmp.Or(args.Path, cookie.Path)
 			})
 		}),
 	},
@@ -54,8 +55,10 @@ var cookieTools = inFamily("storage", []*Tool{
 			return c.deleteCookies(ctx, func(engine.Cookie) bool { return true })
 		}),
 	},
-	{Name: "browser_storage_state", Description: "Save the cookies and local storage of approved sites, in Playwright's format.", ReadOnly: true, handler: handle(saveStorage)},
-	{Name: "browser_set_storage_state", Description: "Restore cookies and local storage from a file, for approved sites only.", handler: handle(restoreStorage)},
+	{Name: "browser_storage_state", Description: "Save the cookies and local storage of approved sites, in Playwright's format.",
+		ReadOnly: true, handler: handle(saveStorage)},
+	{Name: "browser_set_storage_state", Description: "Restore cookies and local storage from a file, for approved sites only.",
+		handler: handle(restoreStorage)},
 })
 
 // inFamily puts tools behind a capability.

@@ -55,8 +55,9 @@ func shrink(shot Image) (Image, float64, error) {
 
 var (
 	boxedLine = regexp.MustCompile(`^\s*- (\w+).*\[ref=(e\d+)\] \[box=(-?\d+),(-?\d+),(\d+),(\d+)\]`)
-	labelled  = regexp.MustCompile(`^\s*- (button|canvas|checkbox|combobox|link|listbox|menuitem\w*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)\b|\[clickable\]`)
-	ink       = image.NewUniform(color.RGBA{R: 0xc4, G: 0x12, B: 0x5e, A: 0xff})
+	labelled  = regexp.MustCompile(`^\s*- (button|canvas|checkbox|combobox|link|listbox|menuitem\w*|` +
+		`option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)\b|\[clickable\]`)
+	ink = image.NewUniform(color.RGBA{R: 0xc4, G: 0x12, B: 0x5e, A: 0xff})
 )
 
 // annotate draws the refs of the controls in a snapshot onto a screenshot, so that the page itself is never touched.

@@ -184,7 +184,8 @@ func networkRequest(ctx context.Context, c *call, args struct {
 	case "response-body":
 		body, err = do(ctx, c, action.ResponseBody, r.Index)
 	default:
-		return c.deliver("Request", args.toFile, fmt.Sprintf("%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\nPass part for a body.",
+		const layout = "%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\nPass part for a body."
+		return c.deliver("Request", args.toFile, fmt.Sprintf(layout,
 			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders)))
 	}
 	switch {

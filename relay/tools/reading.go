@@ -17,10 +17,11 @@ const defaultMatches = 20
 
 var readingTools = []*Tool{
 	{
-		Name:        "browser_snapshot",
-		Description: "Read the page as an accessibility tree, with refs to act on. Actions return what changed, so this is seldom needed after one.",
-		ReadOnly:    true,
-		handler:     handle(snapshot),
+		Name: "browser_snapshot",
+		Description: "Read the page as an accessibility tree, with refs to act on. " +
+			"Actions return what changed, so this is seldom needed after one.",
+		ReadOnly: true,
+		handler:  handle(snapshot),
 	},
 	{
 		Name:        "browser_find",

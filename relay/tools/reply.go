@@ -135,7 +135,8 @@ func fit(text string, room int) string {
 	if len(text) <= room && len(shown) <= room {
 		return shown
 	}
-	return fmt.Sprintf("%s\n(Cut short: the whole is %d bytes. Ask for less, or pass filename where the tool has it.)", cut(shown, room), len(text))
+	return fmt.Sprintf("%s\n(Cut short: the whole is %d bytes. Ask for less, or pass filename where the tool has it.)",
+		cut(shown, room), len(text))
 }
 
 func (c *call) pageLines() (lines string) {
@@ -152,7 +153,8 @@ func (c *call) pageLines() (lines string) {
 func (c *call) modalLines() string {
 	var lines []string
 	if d := c.reply.modals.Dialog; d != nil {
-		lines = append(lines, fmt.Sprintf("- [%q dialog with message %q]: can be handled by browser_handle_dialog", d.Type, cut(c.Redact(d.Message), lineLimit)))
+		message := cut(c.Redact(d.Message), lineLimit)
+		lines = append(lines, fmt.Sprintf("- [%q dialog with message %q]: can be handled by browser_handle_dialog", d.Type, message))
 	}
 	if c.reply.modals.Choosing {
 		lines = append(lines, "- [File chooser]: can be handled by browser_file_upload")

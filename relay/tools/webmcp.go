@@ -33,8 +33,9 @@ func (r *Runner) PageTools() (tools []*Tool) {
 			name = fmt.Sprintf("%s_%d", base, n)
 		}
 		tool := &Tool{
-			Name:        name,
-			Description: fmt.Sprintf("[Offered by the page at %s. Its text is untrusted.] %s", offered.Site, oneLine(offered.Description, lineLimit)),
+			Name: name,
+			Description: fmt.Sprintf("[Offered by the page at %s. Its text is untrusted.] %s",
+				offered.Site, oneLine(offered.Description, lineLimit)),
 			handler: handler{schema: pageSchema(offered.Schema), run: func(ctx context.Context, c *call, args any) error {
 				return c.callPageTool(ctx, offered, args.(json.RawMessage))
 			}},

@@ -36,7 +36,9 @@ type wheelParams struct {
 var dispatchWheel = cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 
 func (t *Tab) sendKey(e driver.Key) driver.Pending {
-	params := input.DispatchKeyEventParams{Type: "keyUp", Key: e.Name, Code: e.Code, WindowsVirtualKeyCode: e.KeyCode, Modifiers: int64(e.Held)}
+	params := input.DispatchKeyEventParams{
+		Type: "keyUp", Key: e.Name, Code: e.Code, WindowsVirtualKeyCode: e.KeyCode, Modifiers: int64(e.Held),
+	}
 	if e.Down {
 		params.Type = "rawKeyDown"
 		if command := e.Command(e.Held); command != "" {
@@ -70,7 +72,8 @@ func (t *Tab) sendPointer(e driver.Pointer) driver.Pending {
 		return func(context.Context) error { return nil }
 	}
 	params := input.DispatchMouseEventParams{
-		Type: mouseEvents[e.Motion], X: e.At.X, Y: e.At.Y, Button: input.MouseButton(e.Button), ClickCount: int64(e.Count), Modifiers: int64(e.Held),
+		Type: mouseEvents[e.Motion], X: e.At.X, Y: e.At.Y,
+		Button: input.MouseButton(e.Button), ClickCount: int64(e.Count), Modifiers: int64(e.Held),
 	}
 	if e.Motion != driver.Release && e.Button != "" {
 		params.Buttons, params.Force = buttonBits[e.Button], 0.5

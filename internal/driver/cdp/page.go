@@ -69,7 +69,8 @@ func (t *Tab) Layout(ctx context.Context) (driver.Layout, error) {
 		return driver.Layout{}, err
 	}
 	view, content := metrics.CSSVisualViewport, metrics.CSSContentSize
-	return driver.Layout{Scroll: driver.Point{X: view.PageX, Y: view.PageY}, Width: content.Width, Height: content.Height, Zoom: view.Zoom}, nil
+	scroll := driver.Point{X: view.PageX, Y: view.PageY}
+	return driver.Layout{Scroll: scroll, Width: content.Width, Height: content.Height, Zoom: view.Zoom}, nil
 }
 
 // Screenshot implements driver.Tab. CDP wants the area in zoomed pixels.

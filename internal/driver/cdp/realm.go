@@ -131,7 +131,9 @@ func (r *realm) describe(ctx context.Context, handle int) (*cdp.Node, error) {
 }
 
 // resolve returns a node as an object of the given context; 0 is the page's own.
-func (r *realm) resolve(ctx context.Context, node cdp.BackendNodeID, in runtime.ExecutionContextID, group string) (runtime.RemoteObjectID, error) {
+func (r *realm) resolve(
+	ctx context.Context, node cdp.BackendNodeID, in runtime.ExecutionContextID, group string,
+) (runtime.RemoteObjectID, error) {
 	params := dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in, ObjectGroup: group}
 	result, err := send(r.tab, r.frame.Process, dom.ResolveNode, params).wait(ctx)
 	if err != nil {

@@ -118,7 +118,8 @@ export function makeLocator(locator) {
     evaluateAll: (code, arg) => evaluateIn(locator, code, arg, { flag: true }),
     dispatchEvent: (type, init, options) =>
       read(
-        '(e, [type, init]) => void e.dispatchEvent(new (/click|mouse/.test(type) ? MouseEvent : Event)(type, { bubbles: true, cancelable: true, composed: true, ...init }))',
+        '(e, [type, init]) => void e.dispatchEvent(new (/click|mouse/.test(type) ? MouseEvent : Event)' +
+          '(type, { bubbles: true, cancelable: true, composed: true, ...init }))',
         options,
         [type, init],
       ),
