@@ -15,15 +15,22 @@ const hit = `onclick="report('hit')"`
 
 func TestClicksReachAwkwardElements(t *testing.T) {
 	for name, html := range map[string]string{
-		"in a scrolling box":       `<div style="height:100px;overflow:auto"><div style="height:900px"></div><button id="x" ` + hit + `>Go</button></div>`,
-		"under a sticky header":    `<div style="position:fixed;inset:0 0 30% 0;background:grey"></div><div style="height:900px"></div><button id="x" ` + hit + `>Go</button><div style="height:900px"></div>`,
-		"wrapped over lines":       `<p style="width:200px;line-height:60px">some words first and <a id="x" href="#" ` + hit + `>a wrapped</a> link</p>`,
-		"behind its label":         `<label><input id="x" type="checkbox" style="position:absolute;opacity:0;z-index:-1" ` + hit + `><span style="background:grey">Fancy</span></label>`,
-		"hidden but labelled":      `<input id="x" type="checkbox" hidden ` + hit + `><label for="x">Fancy</label>`,
-		"pulsing for ever":         `<style>@keyframes p { to { scale: 1.2 } }</style><button id="x" style="animation:p 1s infinite" ` + hit + `>Go</button>`,
-		"with display contents":    `<a id="x" href="#" style="display:contents" ` + hit + `>Text</a>`,
-		"uncovered a moment later": `<button id="x" ` + hit + `>Go</button><div id="c" style="position:fixed;inset:0" onpointerdown="report('cover')"></div><script>setTimeout(() => c.remove(), 900)</script>`,
-		"in a turned frame":        `<iframe src="$OTHER/inner" style="border:20px solid;padding:9px;margin:1500px 200px;transform:rotate(30deg) scale(.7)"></iframe>`,
+		"in a scrolling box": `<div style="height:100px;overflow:auto"><div style="height:900px"></div>
+			<button id="x" ` + hit + `>Go</button></div>`,
+		"under a sticky header": `<div style="position:fixed;inset:0 0 30% 0;background:grey"></div>
+			<div style="height:900px"></div><button id="x" ` + hit + `>Go</button><div style="height:900px"></div>`,
+		"wrapped over lines": `<p style="width:200px;line-height:60px">some words first and
+			<a id="x" href="#" ` + hit + `>a wrapped</a> link</p>`,
+		"behind its label": `<label><input id="x" type="checkbox" style="position:absolute;opacity:0;z-index:-1" ` + hit + `>
+			<span style="background:grey">Fancy</span></label>`,
+		"hidden but labelled": `<input id="x" type="checkbox" hidden ` + hit + `><label for="x">Fancy</label>`,
+		"pulsing for ever": `<style>@keyframes p { to { scale: 1.2 } }</style>
+			<button id="x" style="animation:p 1s infinite" ` + hit + `>Go</button>`,
+		"with display contents": `<a id="x" href="#" style="display:contents" ` + hit + `>Text</a>`,
+		"uncovered a moment later": `<button id="x" ` + hit + `>Go</button>
+			<div id="c" style="position:fixed;inset:0" onpointerdown="report('cover')"></div><script>setTimeout(() => c.remove(), 900)</script>`,
+		"in a turned frame": `<iframe src="$OTHER/inner"
+			style="border:20px solid;padding:9px;margin:1500px 200px;transform:rotate(30deg) scale(.7)"></iframe>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, s := visit(t, pages{"/": html, "/inner": `<div style="height:500px"></div><button id="x" ` + hit + `>Go</button>`})
@@ -41,45 +48,58 @@ func TestClicksReachAwkwardElements(t *testing.T) {
 func TestClicksThatCannotWorkSayWhy(t *testing.T) {
 	a, s := visit(t, pages{"/": `<button id="off" disabled>Off</button><button id="gone" hidden>Gone</button>
 		<div style="position:relative"><button id="under" ` + hit + `>Under</button><div id="wall" style="position:absolute;inset:0"></div></div>
-		<div style="position:relative"><button id="trap" onpointerover="ad.hidden = false">Trap</button><div id="ad" hidden style="position:absolute;inset:0" ` + hit + `></div></div>`})
-	for target, reason := range map[string]string{"#off": "disabled", "#gone": "not visible", "#under": `id="wall"`, "#trap": `id="ad"`, "button": "4 elements", "##": "not a valid selector"} {
+		<div style="position:relative"><button id="trap" onpointerover="ad.hidden = false">Trap</button>
+		<div id="ad" hidden style="position:absolute;inset:0" ` + hit + `></div></div>`})
+	for target, reason := range map[string]string{
+		"#off": "disabled", "#gone": "not visible", "#under": `id="wall"`, "#trap": `id="ad"`,
+		"button": "4 elements", "##": "not a valid selector",
+	} {
 		a.fails("click", args{"target": target}).has(reason)
 	}
 	s.neverSaw("hit")
 }
 
 func TestTyping(t *testing.T) {
-	a, s := visit(t, pages{"/": `<input id="t" value="old"><input id="n" type="number"><input id="d" type="date"><textarea id="area">old</textarea>
-		<div id="rich" contenteditable><p>old</p></div><input id="short" maxlength="3"><input id="stubborn" value="no" oninput="this.value = 'no'"><input id="ro" readonly>
+	a, s := visit(t, pages{"/": `<input id="t" value="old"><input id="n" type="number"><input id="d" type="date">
+		<textarea id="area">old</textarea>
+		<div id="rich" contenteditable><p>old</p></div><input id="short" maxlength="3">
+		<input id="stubborn" value="no" oninput="this.value = 'no'"><input id="ro" readonly>
 		<input id="keys" onkeydown="report(event.key + event.keyCode)"><select id="s" multiple><option>A<option value="b">Bee</select>`})
-	for target, value := range map[string]string{"#t": "Привет 世界 🍞", "#n": "-1.5", "#d": "1990-02-03", "#area": "two\nlines", "#rich": "مرحبا"} {
+	values := map[string]string{"#t": "Привет 世界 🍞", "#n": "-1.5", "#d": "1990-02-03", "#area": "two\nlines", "#rich": "مرحبا"}
+	for target, value := range values {
 		a.call("type", args{"target": target, "text": value}).lacks("differs")
 		a.call("verify_value", args{"target": target, "type": "textbox", "value": value})
 	}
 	a.call("type", args{"target": "#t", "text": ""})
 	a.eval("() => t.value.length").has("\n0\n")
 	a.call("type", args{"target": "#short", "text": "abcdef"}).has(`holds "abc"`)
-	for target, reason := range map[string]string{"#stubborn": "did not keep", "#ro": "read-only", "#n": "number", "#d": "YYYY-MM-DD", "body": "takes no text"} {
+	reasons := map[string]string{"#stubborn": "did not keep", "#ro": "read-only", "#n": "number", "#d": "YYYY-MM-DD", "body": "takes no text"}
+	for target, reason := range reasons {
 		a.fails("type", args{"target": target, "text": "words"}).has(reason)
 	}
 	a.call("type", args{"target": "#keys", "text": "a!", "slowly": "true"})
 	s.saw("!49")
 	a.call("select_option", args{"target": "#s", "values": `["A", "b"]`}).has(`option "Bee" [selected]`)
 	a.fails("select_option", args{"target": "#s", "values": []string{"C"}}).has(`"A", "Bee"`)
-	a.fails("fill_form", args{"fields": []args{{"target": "#t", "type": "textbox", "value": "kept"}, {"target": "#t", "name": "Box", "type": "checkbox", "value": true}}}).has("1 of 2", "kept")
+	fields := []args{{"target": "#t", "type": "textbox", "value": "kept"}, {"target": "#t", "name": "Box", "type": "checkbox", "value": true}}
+	a.fails("fill_form", args{"fields": fields}).has("1 of 2", "kept")
 }
 
 func TestSettling(t *testing.T) {
 	a, s := visit(t, pages{
-		"/": `<p id="out"></p><button id="chain" onclick="setTimeout(async () => out.textContent = await (await fetch('/api')).text(), 300)">1</button>
+		"/": `<p id="out"></p><button id="chain"
+			onclick="setTimeout(async () => out.textContent = await (await fetch('/api')).text(), 300)">1</button>
 			<button id="fade" onclick="this.animate({ opacity: 0 }, 300).onfinish = () => out.textContent = 'Faded'">2</button>
-			<button id="stream" onclick="new EventSource('/events'); (function poll() { fetch('/poll').then(() => setTimeout(poll, 50)) })()">3</button>
+			<button id="stream"
+			onclick="new EventSource('/events'); (function poll() { fetch('/poll').then(() => setTimeout(poll, 50)) })()">3</button>
 			<button id="push" onclick="history.pushState(0, '', '/pushed'); setTimeout(() => out.textContent = 'Routed', 100)">4</button>
 			<button id="later" onclick="setTimeout(() => location = '/hop', 200)">5</button><a id="none" href="/204">6</a>
 			<form action="/end" target="f"><button id="framed">7</button></form><iframe name="f"></iframe>`,
 		"/api": slow(400*time.Millisecond, "Seven results"), "/poll": answer(200, ""), "/204": answer(204, ""),
 		"/events": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { <-r.Context().Done() }),
-		"/hop":    answer(302, "", "Location", "/script"), "/script": `<script>location.replace('/end')</script>`, "/end": slow(300*time.Millisecond, "<h1>The end</h1>"),
+		"/hop":    answer(302, "", "Location", "/script"),
+		"/script": `<script>location.replace('/end')</script>`,
+		"/end":    slow(300*time.Millisecond, "<h1>The end</h1>"),
 	})
 	click := func(id string) result { return a.call("click", args{"target": id}).ok() }
 	click("#chain").has("Seven results")
@@ -129,7 +149,8 @@ func TestNavigationFailures(t *testing.T) {
 
 func TestDialogs(t *testing.T) {
 	a, s := visit(t, pages{
-		"/":     `<button onclick="report(confirm('Sure?') + prompt('Name?', 'x')); setTimeout(() => this.after('Answered'), 100); onbeforeunload = e => e.preventDefault()">Ask</button>`,
+		"/": `<button onclick="report(confirm('Sure?') + prompt('Name?', 'x'));
+			setTimeout(() => this.after('Answered'), 100); onbeforeunload = e => e.preventDefault()">Ask</button>`,
 		"/load": `<script>alert('Loading')</script><h1>Loaded</h1>`,
 	})
 	a.click("Ask").has(`["confirm" dialog with message "Sure?"]`)
@@ -147,7 +168,8 @@ func TestDialogs(t *testing.T) {
 
 func TestPopups(t *testing.T) {
 	a, s := visit(t, pages{
-		"/":      `<h1>Opener</h1><button onclick="open('/login', 'w', 'width=500,height=400')">Sign in</button><script>onmessage = e => report(e.data)</script>`,
+		"/": `<h1>Opener</h1><button onclick="open('/login', 'w', 'width=500,height=400')">Sign in</button>
+			<script>onmessage = e => report(e.data)</script>`,
 		"/login": `<title>Login</title><button onclick="opener.postMessage('token'); window.close()">Approve</button>`,
 	})
 	a.click("Sign in").has("Open tabs", "- 2: ")
@@ -175,12 +197,16 @@ func TestCallsOnDifferentTabsRunSideBySide(t *testing.T) {
 }
 
 func TestDragsAndEmulation(t *testing.T) {
-	a, s := visit(t, pages{"/": `<h2 id="card" draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</h2><div style="height:1500px"></div>
-		<h2 id="zone" ondragover="event.preventDefault()" ondrop="event.preventDefault(); report('got ' + event.dataTransfer.getData('text/plain') + (event.dataTransfer.files[0]?.name ?? ''))">Zone</h2>
+	a, s := visit(t, pages{"/": `<h2 id="card" draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</h2>
+		<div style="height:1500px"></div>
+		<h2 id="zone" ondragover="event.preventDefault()"
+		ondrop="event.preventDefault();
+		report('got ' + event.dataTransfer.getData('text/plain') + (event.dataTransfer.files[0]?.name ?? ''))">Zone</h2>
 		<style>nav:not(:hover) a { display: none }</style><nav>Menu <a href="/x">Item</a></nav>`})
 	a.call("drag", args{"startTarget": "#card", "endTarget": "#zone"})
 	s.saw("got card")
-	a.call("drop", args{"target": "#zone", "data": args{"text/plain": "text "}, "paths": []string{writeFile(t, filepath.Join(a.workspace, "a.txt"), "a")}})
+	file := writeFile(t, filepath.Join(a.workspace, "a.txt"), "a")
+	a.call("drop", args{"target": "#zone", "data": args{"text/plain": "text "}, "paths": []string{file}})
 	s.saw("got text a.txt")
 	a.fails("drop", args{"target": "#card", "data": args{"text/plain": "x"}}).has("does not accept")
 	a.call("hover", args{"target": "nav"}).has(`link "Item"`)
@@ -199,7 +225,8 @@ func TestUploadsWithoutFileAccess(t *testing.T) {
 	d := newDesktop(t, pages{"/up": uploadPage})
 	d.openTab("chrome://extensions", "Extensions")
 	d.reloadExtension(func() {
-		d.eval("Extensions", "chrome.developerPrivate.updateExtensionConfiguration({ extensionId: '"+protocol.ExtensionID+"', fileAccess: false })")
+		d.eval("Extensions",
+			"chrome.developerPrivate.updateExtensionConfiguration({ extensionId: '"+protocol.ExtensionID+"', fileAccess: false })")
 	})
 	d.chrome("chrome.extension.isAllowedFileSchemeAccess()").has("false")
 
@@ -209,7 +236,11 @@ func TestUploadsWithoutFileAccess(t *testing.T) {
 	a.click("Attach").has("[File chooser]")
 	outside := writeFile(t, filepath.Join(scratch(t), "outside.txt"), "x")
 	must(0, os.Symlink(outside, filepath.Join(d.workspace, "link.txt")))
-	for path, reason := range map[string]string{outside: "outside the workspace", "link.txt": "outside the workspace", "none.txt": "no file", writeFile(t, d.workspace+"/.env", "A=1"): "sensitive"} {
+	reasons := map[string]string{
+		outside: "outside the workspace", "link.txt": "outside the workspace", "none.txt": "no file",
+		writeFile(t, d.workspace+"/.env", "A=1"): "sensitive",
+	}
+	for path, reason := range reasons {
 		a.fails("file_upload", args{"paths": []string{path}}).has(reason)
 	}
 	a.call("file_upload", args{"paths": []string{writeFile(t, d.workspace+"/отчёт 1.txt", string(make([]byte, 3<<20)))}}).lacks("chooser")
@@ -220,7 +251,9 @@ func TestDownloads(t *testing.T) {
 	a := launch(t, "--output-dir=out")
 	s := serve(t, pages{"/export": attachment("data.csv", "a,b"), "/plain": slow(200*time.Millisecond, "plain"),
 		"/": `<a href="/export">Link</a><a href="/plain" download="../named.txt">Named</a>
-		<button onclick="const a = Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made'])), download: 'blob.txt' }); a.click(); window.URL.revokeObjectURL(a.href)">Blob</button>`})
+		<button onclick="const a = Object.assign(document.createElement('a'),
+		{ href: window.URL.createObjectURL(new Blob(['made'])), download: 'blob.txt' });
+		a.click(); window.URL.revokeObjectURL(a.href)">Blob</button>`})
 	a.open(s.url)
 	saved := func(r result) text { return readFile(t, filepath.Join(a.workspace, r.find(`savePath: (out/[^/\n]+)`))) }
 	saved(a.click("Link")).has("a,b")
@@ -232,7 +265,8 @@ func TestDownloads(t *testing.T) {
 
 func TestARemovedFrameLeavesNothingToWaitFor(t *testing.T) {
 	a, _ := visit(t, pages{
-		"/":      `<button onclick="box.innerHTML = '<iframe src=$OTHER/outer></iframe>'">Open</button><p id="box"></p><script>onmessage = () => box.textContent = 'Gone'</script>`,
+		"/": `<button onclick="box.innerHTML = '<iframe src=$OTHER/outer></iframe>'">Open</button><p id="box"></p>
+			<script>onmessage = () => box.textContent = 'Gone'</script>`,
 		"/outer": `<iframe src="$SELF/inner"></iframe>`,
 		"/inner": `<script>fetch('/never'); fetch('/').then(() => top.postMessage('', '*'))</script>`,
 		"/never": slow(time.Hour, ""),

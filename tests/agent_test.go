@@ -56,7 +56,8 @@ func (r *relay) start(name string) {
 }
 
 func launchFlags(flags ...string) []string {
-	return slices.Concat([]string{"launch", "--headless", "--isolated", "--background", "--viewport-size=1280x720", "--executable-path=" + chromium}, flags)
+	always := []string{"launch", "--headless", "--isolated", "--background", "--viewport-size=1280x720", "--executable-path=" + chromium}
+	return slices.Concat(always, flags)
 }
 
 // launch starts a relay with a browser of its own.
@@ -193,7 +194,9 @@ func (a agent) fill(line, value string) result {
 // colorAt names the colour of a pixel, if it is a pure one.
 func colorAt(picture image.Image, x, y int) string {
 	r, g, b, _ := picture.At(x, y).RGBA()
-	names := map[[3]bool]string{{true, false, false}: "red", {false, true, false}: "lime", {false, false, true}: "blue", {true, true, true}: "white"}
+	names := map[[3]bool]string{
+		{true, false, false}: "red", {false, true, false}: "lime", {false, false, true}: "blue", {true, true, true}: "white",
+	}
 	return names[[3]bool{r > 0xe000, g > 0xe000, b > 0xe000}]
 }
 

@@ -24,7 +24,8 @@ func TestCommandsOnAPage(t *testing.T) {
 	a.call("tool", args{"command": []string{"fill", "#name", `"raw"; \t`}}).has(`\"raw\"; \\t`)
 	a.do("select #land norway --assert-value Norway").lacks("Warning")
 	a.do("select #land Norway").has("Warning")
-	a.fails("tool", args{"command": "select #land Peru --assert-text Lima --timeout 100; evaluate report('after')"}).has("Lima", "stopped", "evaluate")
+	a.fails("tool", args{"command": "select #land Peru --assert-text Lima --timeout 100; evaluate report('after')"}).
+		has("Lima", "stopped", "evaluate")
 	s.neverSaw("after")
 	a.do("upload #file %q", writeFile(t, filepath.Join(a.workspace, "my file.txt"), "x"))
 	s.saw("my file.txt")

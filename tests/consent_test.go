@@ -64,7 +64,8 @@ func TestFramesOfOtherSitesStayClosed(t *testing.T) {
 		"/framed": `<body style="margin:0"><iframe src="$OTHER/vault" style="border:0" width=300 height=200></iframe>
 			<iframe sandbox="allow-scripts" src="$OTHER/bank"></iframe><iframe srcdoc="<p>Own srcdoc</p>"></iframe>
 			<script>fetch('$OTHER/bank', { mode: 'no-cors' })</script>`,
-		"/vault": `<body bgcolor=red style="margin:0" onkeydown="report('key')"><button style="width:100%;height:100px" onclick="report('paid')">Balance</button>
+		"/vault": `<body bgcolor=red style="margin:0" onkeydown="report('key')">
+			<button style="width:100%;height:100px" onclick="report('paid')">Balance</button>
 			<iframe srcdoc="Balance within"></iframe><script>console.log('Balance'); fetch('/me?Balance')</script>`,
 	})
 	a := d.onInbox("Allow once", allCaps)
@@ -115,7 +116,9 @@ func TestClipboardNeedsItsOwnApproval(t *testing.T) {
 	a.fails("press_key", args{"key": "Shift+Insert"}).has("denied")
 	a.fails("click", a.at("textbox", "button", "middle")).has("denied")
 	a.fails("tool", args{"command": "get-clipboard"}).lacks("users-own")
-	a.fails("run_code_unsafe", args{"code": "async page => { await page.keyboard.down('Shift'); await page.keyboard.press('Insert').finally(() => page.keyboard.up('Shift')) }"})
+	a.fails("run_code_unsafe", args{"code": `async page => {
+		await page.keyboard.down('Shift');
+		await page.keyboard.press('Insert').finally(() => page.keyboard.up('Shift')) }`})
 	a.snapshot().lacks("users-own")
 	a.do("paste mine; type !; key a meta; key c meta; get-clipboard").has("mine!")
 }
@@ -123,7 +126,8 @@ func TestClipboardNeedsItsOwnApproval(t *testing.T) {
 // sampleArguments makes plausible arguments for any tool from its schema, so that a new tool is covered unasked.
 func sampleArguments(name string, schema map[string]any) any {
 	special := args{
-		"target": "body", "startTarget": "body", "endTarget": "body", "function": "() => document.body.innerText", "key": "a", "index": 1, "time": 0,
+		"target": "body", "startTarget": "body", "endTarget": "body", "function": "() => document.body.innerText",
+		"key": "a", "index": 1, "time": 0,
 		"code": "page => page.content()", "paths": []string{"upload.txt"}, "url": "about:blank", "text": "Balance", "colorScheme": "dark",
 	}
 	if value, ok := special[name]; ok {
@@ -166,7 +170,8 @@ func everyWayIn(a agent, skip string, check func(name string, r result)) {
 	}
 	for _, spec := range command.Table {
 		if !skipped(spec.Verb) {
-			line := strings.NewReplacer("wait 15000", "1", "Saved 5000", "Balance 100", "--ref @e9", "--selector body", "t2", "t1").Replace(spec.Example)
+			fitted := strings.NewReplacer("wait 15000", "1", "Saved 5000", "Balance 100", "--ref @e9", "--selector body", "t2", "t1")
+			line := fitted.Replace(spec.Example)
 			check(spec.Verb, a.try("tool", args{"command": line}))
 		}
 	}
@@ -174,7 +179,8 @@ func everyWayIn(a agent, skip string, check func(name string, r result)) {
 
 const watchful = `<title>Balance</title><body style="height:3000px"><h1>Balance 1234</h1><script>
 	localStorage.note = sessionStorage.note = document.cookie = 'Balance=1'; console.error('Balance');
-	for (const type of ['pointerdown', 'pointermove', 'keydown', 'wheel', 'drop', 'paste', 'beforeprint']) addEventListener(type, () => report('touched'));
+	for (const type of ['pointerdown', 'pointermove', 'keydown', 'wheel', 'drop', 'paste', 'beforeprint'])
+	addEventListener(type, () => report('touched'));
 	</script>`
 
 func TestNoToolReachesAnUnapprovedSite(t *testing.T) {
@@ -217,7 +223,9 @@ func TestThePopupSharesPausesAndStops(t *testing.T) {
 	d := newDesktop(t, nil)
 	a := d.onInbox("Always allow", "--session-name=Chores", "--session-color=green")
 	eventually(t, "the marks", func() bool {
-		return strings.HasSuffix(d.chrome("[(await chrome.tabGroups.query({})).map(g => g.title + g.color), await chrome.action.getBadgeText({ tabId: (await tab('Inbox')).id })].join()").s, ` Choresgreen,AI"`)
+		marks := d.chrome(`[(await chrome.tabGroups.query({})).map(g => g.title + g.color),
+			await chrome.action.getBadgeText({ tabId: (await tab('Inbox')).id })].join()`)
+		return strings.HasSuffix(marks.s, ` Choresgreen,AI"`)
 	})
 	popup := d.openPage("popup.html", true)
 	d.with(popup, func(session string) { // It stands in for the toolbar popup, which floats over the front tab.

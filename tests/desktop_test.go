@@ -37,7 +37,8 @@ type desktop struct {
 
 var desktopPages = pages{
 	"/inbox": answer(200, `<title>Inbox</title><h1>Hello Ada</h1><input aria-label="Draft">`, "Set-Cookie", "sid=mail-cookie; HttpOnly"),
-	"/bank":  answer(200, `<title>Bank</title><body bgcolor=red><h1>Balance 1234</h1><script>console.log('Balance logged')</script>`, "Set-Cookie", "auth=bank-cookie"),
+	"/bank": answer(200, `<title>Bank</title><body bgcolor=red><h1>Balance 1234</h1><script>console.log('Balance logged')</script>`,
+		"Set-Cookie", "auth=bank-cookie"),
 	"/me": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "<html><title>Me</title><h1>%s</h1>", r.Header.Get("Cookie"))
 	}),
@@ -47,9 +48,13 @@ var desktopPages = pages{
 func bareDesktop(t *testing.T, content pages) *desktop {
 	all := maps.Clone(desktopPages)
 	maps.Copy(all, content)
-	d := &desktop{t: t, site: serve(t, all), program: binary, home: scratch(t), profile: scratch(t), workspace: scratch(t), flags: []string{"--headless"}}
+	d := &desktop{
+		t: t, site: serve(t, all), program: binary, home: scratch(t), profile: scratch(t), workspace: scratch(t),
+		flags: []string{"--headless"},
+	}
 	writeFile(t, filepath.Join(d.profile, "Default", "Preferences"),
-		fmt.Sprintf(`{"download": {"default_directory": %q}, "extensions": {"ui": {"developer_mode": true}}}`, filepath.Join(d.profile, "Downloads")))
+		fmt.Sprintf(`{"download": {"default_directory": %q}, "extensions": {"ui": {"developer_mode": true}}}`,
+			filepath.Join(d.profile, "Downloads")))
 	return d
 }
 
@@ -103,7 +108,8 @@ func (d *desktop) startBrowser() {
 		return path != ""
 	})
 	d.endpoint = "http://127.0.0.1:" + port
-	conn, _, err := (&websocket.Dialer{WriteBufferSize: 1 << 20}).Dial("ws://127.0.0.1:"+port+path, nil) //nolint:bodyclose // The library owns it.
+	dialer := &websocket.Dialer{WriteBufferSize: 1 << 20}
+	conn, _, err := dialer.Dial("ws://127.0.0.1:"+port+path, nil) //nolint:bodyclose // The library owns it.
 	socket := browser.NewSocket(must(conn, err))
 	d.socket = socket
 	go socket.Serve(func(data []byte) {
@@ -266,7 +272,8 @@ func (d *desktop) press(name string, texts ...string) {
 			if i == len(texts)-1 && name == approval {
 				// By keyboard, because a download's icon can shift the window's content at any moment.
 				id := d.lookUp(approval).ID
-				d.post(session, "Input.dispatchKeyEvent", args{"type": "keyDown", "key": "Enter", "text": "\r"}) // The page closes before it can acknowledge.
+				// The page closes before it can acknowledge.
+				d.post(session, "Input.dispatchKeyEvent", args{"type": "keyDown", "key": "Enter", "text": "\r"})
 				eventually(d.t, "the prompt closing", func() bool { return d.lookUp(approval).ID != id })
 				return
 			}

@@ -68,7 +68,8 @@ func TestFaultOfABrowserRestart(t *testing.T) {
 
 func TestFaultsOfTheTab(t *testing.T) {
 	d := newDesktop(t, pages{
-		"/links":   `<title>Links</title><a href="/doc.pdf">PDF</a><a href="nosuchapp:go">App</a><button onclick="report('pressed')">Press</button>`,
+		"/links": `<title>Links</title><a href="/doc.pdf">PDF</a><a href="nosuchapp:go">App</a>
+			<button onclick="report('pressed')">Press</button>`,
 		"/doc.pdf": answer(200, tinyPDF, "Content-Type", "application/pdf"),
 	})
 	a := d.onInbox("Allow once")
@@ -114,10 +115,12 @@ func TestFaultOfAnotherExtensionsFrame(t *testing.T) {
 	writeFile(t, other+"/content.js", `addEventListener('focusin', ({ target }) => {
 		if (target.localName !== 'input') return;
 		const host = document.body.appendChild(document.createElement('div'));
-		host.attachShadow({ mode: 'closed' }).append(Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') }));
+		host.attachShadow({ mode: 'closed' }).append(
+		Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') }));
 	})`)
 	writeFile(t, other+"/manifest.json", `{"manifest_version": 3, "name": "passwords", "version": "1",
-		"content_scripts": [{"matches": ["<all_urls>"], "js": ["content.js"]}], "web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}]}`)
+		"content_scripts": [{"matches": ["<all_urls>"], "js": ["content.js"]}],
+		"web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}]}`)
 	d.flags = append(d.flags, "--load-extension="+filepath.Join(d.home, "extension")+","+other)
 	d.setUp()
 	a := d.onInbox("Allow once")
@@ -225,7 +228,8 @@ func (d *desktop) enterPairingCode(code string) {
 func TestFaultOfASocketCutInMidCall(t *testing.T) {
 	arrived, release := make(chan bool, 10), make(chan bool)
 	d := newDesktop(t, pages{
-		"/pay":  `<button onclick="report('paid'); const r = new XMLHttpRequest(); r.open('GET', '/hold', false); r.send(); this.after('Paid')">Pay</button>`,
+		"/pay": `<button onclick="report('paid');
+			const r = new XMLHttpRequest(); r.open('GET', '/hold', false); r.send(); this.after('Paid')">Pay</button>`,
 		"/hold": http.HandlerFunc(func(http.ResponseWriter, *http.Request) { arrived <- true; <-release }),
 	})
 	tun := d.pair()

@@ -8,7 +8,8 @@ import (
 	"github.com/mcpextension/mcp-extension/protocol"
 )
 
-const vault = `<body bgcolor=red style="margin:0" onkeydown="report('key')"><button style="width:100%;height:100px" onclick="report('paid')">Balance</button>`
+const vault = `<body bgcolor=red style="margin:0" onkeydown="report('key')">
+	<button style="width:100%;height:100px" onclick="report('paid')">Balance</button>`
 
 func TestFramesThatScriptsCannotSeeTakeNoInput(t *testing.T) {
 	d := newDesktop(t, pages{
@@ -16,7 +17,8 @@ func TestFramesThatScriptsCannotSeeTakeNoInput(t *testing.T) {
 		"/object": `<body style="margin:0"><object id="holder" data="$OTHER/vault" type="text/html" width=300 height=200></object>`,
 		"/embed":  `<body style="margin:0"><embed id="holder" src="$OTHER/vault" type="text/html" width=300 height=200>`,
 		"/closed": `<body style="margin:0"><iframe id="holder" src="$OTHER/vault" width=300 height=200></iframe>
-			<script>window.hide = () => document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' }).moveBefore(window.holder = holder, null)</script>`,
+			<script>window.hide = () => document.body.appendChild(document.createElement('div'))
+			.attachShadow({ mode: 'closed' }).moveBefore(window.holder = holder, null)</script>`,
 	})
 	a := d.onInbox("Allow once", allCaps, "--snapshot-mode=none")
 	d.answer(a, "navigate", args{"url": d.other}, "Deny").refused()
@@ -66,7 +68,8 @@ func TestScriptsLearnNoMoreThanTools(t *testing.T) {
 	a.call("run_code_unsafe", args{"code": `async page => {
 		let seen;
 		await page.route('**/me', route => route.continue({ headers: seen = route.request().headers() }));
-		return [seen, (await page.evaluate(() => fetch('/me').then(r => r.text()))).includes('sid='), seen] }`}).has("true", "accept").lacks("mail-cookie")
+		return [seen, (await page.evaluate(() => fetch('/me').then(r => r.text()))).includes('sid='), seen] }`}).
+		has("true", "accept").lacks("mail-cookie")
 	a.eval("() => fetch('/hop').catch(() => {})")
 	a.call("console_messages", nil).lacks("s3cret")
 
@@ -109,7 +112,10 @@ func TestLettingGoDoesNotUndoPause(t *testing.T) {
 }
 
 func TestCodeThatIsInterruptedRunsOnceAndSaysSo(t *testing.T) {
-	a, s := visit(t, pages{"/": `<input oninput="alert('typed')"><button onclick="window.open('/popup')">Open</button>`, "/popup": `<button onclick="window.close()">Shut</button>`})
+	a, s := visit(t, pages{
+		"/":      `<input oninput="alert('typed')"><button onclick="window.open('/popup')">Open</button>`,
+		"/popup": `<button onclick="window.close()">Shut</button>`,
+	})
 	a.fails("run_code_unsafe", args{"code": `page => page.evaluate(async () => {
 		await fetch('/report', { method: 'POST', body: 'paid' }); location.reload(); await new Promise(() => {}) })`}).has("no result")
 	if n := s.count("paid"); n != 1 {
@@ -122,7 +128,8 @@ func TestCodeThatIsInterruptedRunsOnceAndSaysSo(t *testing.T) {
 
 	a.click("Open")
 	a.call("tabs", args{"action": "select", "index": 2})
-	a.fails("run_code_unsafe", args{"code": `async page => { await page.click('button'); for (;;) await page.evaluate(() => opener || report('drifted')) }`}).has("closed")
+	a.fails("run_code_unsafe", args{"code": `async page => {
+		await page.click('button'); for (;;) await page.evaluate(() => opener || report('drifted')) }`}).has("closed")
 	s.neverSaw("drifted")
 }
 

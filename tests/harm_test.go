@@ -6,15 +6,19 @@ import (
 )
 
 func TestScriptOptionsAreHonouredOrRefused(t *testing.T) {
-	a, s := visit(t, pages{"/": `<button onclick="report('hit')" onmousemove="this.title = event.shiftKey + ' ' + event.offsetX" style="border:0">Go</button>
+	a, s := visit(t, pages{"/": `<button onclick="report('hit')"
+		onmousemove="this.title = event.shiftKey + ' ' + event.offsetX" style="border:0">Go</button>
 		<input type="checkbox" onclick="report('hit')"><select><option value="a">A<option value="b">B</select><p>1</p><p>2</p>`})
 	run := func(body string) result {
 		return a.try("run_code_unsafe", args{"code": "async page => { " + body + " }"})
 	}
-	run(`await page.click('button', { trial: true }); await page.check('input', { trial: true }); await page.dragAndDrop('button', 'input', { trial: true })`).ok()
-	run(`await page.hover('button', { position: { x: 3, y: 3 }, modifiers: ['Shift'] }); return page.getAttribute('button', 'title')`).ok().has("true 3")
+	run(`await page.click('button', { trial: true }); await page.check('input', { trial: true });
+		await page.dragAndDrop('button', 'input', { trial: true })`).ok()
+	run(`await page.hover('button', { position: { x: 3, y: 3 }, modifiers: ['Shift'] });
+		return page.getAttribute('button', 'title')`).ok().has("true 3")
 	run(`await page.route('**/x', route => route.continue()); await page.route('**/x', route => route.abort('timedout'));
-		const failed = page.waitForEvent('requestfailed'); await page.evaluate(() => { fetch('/x') }); return (await failed).failure()`).ok().has("TIMED_OUT")
+		const failed = page.waitForEvent('requestfailed');
+		await page.evaluate(() => { fetch('/x') }); return (await failed).failure()`).ok().has("TIMED_OUT")
 	for body, reason := range map[string]string{
 		`await page.getByText('Go').click({ gently: true })`:                       `"gently" is not supported`,
 		`await page.click('button', { button: 'fourth' })`:                         "left, right, middle",
@@ -32,8 +36,10 @@ func TestScriptOptionsAreHonouredOrRefused(t *testing.T) {
 }
 
 func TestARefusedClickLeavesTheScrollAlone(t *testing.T) {
-	const covered = `<div style="height:2000px"></div><div style="position:relative"><button>Go</button><div style="position:absolute;inset:0"></div></div>`
-	a, _ := visit(t, pages{"/": `<div id="pane" style="height:300px;overflow:auto">` + covered + `</div><iframe src="/inner" style="margin-top:2000px"></iframe>`, "/inner": covered})
+	const covered = `<div style="height:2000px"></div>` +
+		`<div style="position:relative"><button>Go</button><div style="position:absolute;inset:0"></div></div>`
+	panes := `<div id="pane" style="height:300px;overflow:auto">` + covered + `</div><iframe src="/inner" style="margin-top:2000px"></iframe>`
+	a, _ := visit(t, pages{"/": panes, "/inner": covered})
 	a.fails("click", args{"target": "button"}).has("covered").lacks("scrolled")
 	a.eval("() => pane.scrollTop + ',' + scrollY").has(`"0,0"`)
 	a.fails("click", args{"target": "frameLocator('iframe').locator('button')"}).has("covered", "was scrolled")
@@ -44,13 +50,15 @@ func TestDeliveredInputIsNotToBeSentAgain(t *testing.T) {
 	s := serve(t, pages{"/": `<input type="file" onchange="report('got'); setTimeout(() => { for (;;); }, 50)">`})
 	a.open(s.url)
 	a.click("Choose File")
-	a.call("file_upload", args{"paths": writeFile(t, filepath.Join(a.workspace, "a.txt"), "a")}).has("Do not send it again").lacks("Try again", "chooser")
+	file := writeFile(t, filepath.Join(a.workspace, "a.txt"), "a")
+	a.call("file_upload", args{"paths": file}).has("Do not send it again").lacks("Try again", "chooser")
 	s.saw("got")
 }
 
 func TestAPasswordOfTheUsersStaysOutOfRequests(t *testing.T) {
 	d := newDesktop(t, pages{"/done": "<h1>Done</h1>", "/login": `<title>Login</title>
-		<form action="/done" method="post"><input name="u" value="ada"><input id="p" name="p" type="password"><button id="post">Post</button></form>
+		<form action="/done" method="post"><input name="u" value="ada"><input id="p" name="p" type="password">
+		<button id="post">Post</button></form>
 		<button id="later" onclick="fetch('/done', { method: 'POST', body: JSON.stringify([window.kept]) })">Later</button>`})
 	a := d.onInbox("Allow once")
 	userTypes := func(password string) {

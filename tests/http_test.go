@@ -33,7 +33,10 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func dial(t *testing.T, address, token string, noStream bool) agent {
 	r := &relay{}
-	must(0, r.connect("editor", &mcp.StreamableClientTransport{Endpoint: address + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, DisableStandaloneSSE: noStream}))
+	transport := &mcp.StreamableClientTransport{
+		Endpoint: address + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, DisableStandaloneSSE: noStream,
+	}
+	must(0, r.connect("editor", transport))
 	t.Cleanup(func() { r.session.Close() })
 	return agent{t, r}
 }
@@ -50,7 +53,8 @@ func TestHTTPGuards(t *testing.T) {
 	d := bareDesktop(t, nil)
 	address := d.listen("--token=sesame")
 	status := func(host, origin, token string) int {
-		request := must(http.NewRequest(http.MethodPost, address+"/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`)))
+		const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`
+		request := must(http.NewRequest(http.MethodPost, address+"/mcp", strings.NewReader(initialize)))
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Origin": {origin}}
 		request.Host = host
 		response, err := bearer(token).RoundTrip(request)
@@ -58,7 +62,10 @@ func TestHTTPGuards(t *testing.T) {
 		defer response.Body.Close()
 		return response.StatusCode
 	}
-	if got := [4]int{status("", "", "sesame"), status("", "", "wrong"), status("", d.url, "sesame"), status("rebound.example", "", "sesame")}; got != [4]int{200, 401, 403, 403} {
+	got := [4]int{
+		status("", "", "sesame"), status("", "", "wrong"), status("", d.url, "sesame"), status("rebound.example", "", "sesame"),
+	}
+	if got != [4]int{200, 401, 403, 403} {
 		t.Errorf("statuses: %v", got)
 	}
 	d.tryCLI("--port=0", "--host=0.0.0.0").refused().has("--token")

@@ -37,7 +37,8 @@ func run(m *testing.M) (err error) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "mcp-extension")
-	if output, err := exec.Command("go", "build", fmt.Sprint("-race=", raceDetector), "-o", binary, "../cmd/mcp-extension").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", fmt.Sprint("-race=", raceDetector), "-o", binary, "../cmd/mcp-extension")
+	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, output)
 	}
 	os.Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")

@@ -28,7 +28,8 @@ func (s *site) reported(prefix string) (rest string) {
 }
 
 func TestAControlledPageBehavesAsAnUncontrolledOne(t *testing.T) {
-	const frame = `<script>onmessage = e => new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => e.ports[0].postMessage('framed')</script>`
+	const frame = `<script>onmessage = e => new Worker(URL.createObjectURL(new Blob(['postMessage(1)'])))
+		.onmessage = () => e.ports[0].postMessage('framed')</script>`
 	d := bareDesktop(t, pages{
 		"/": `<title>Platform</title><input aria-label="Note"><button onclick="probe('during')">Probe</button>
 			<script src="/platform.js"></script><script>onload = () => probe('loading')</script>`,

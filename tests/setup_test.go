@@ -92,7 +92,8 @@ func TestPairingWithNoSharedFiles(t *testing.T) {
 	d := newDesktop(t, pages{"/up": uploadPage + `<a href="/export">Export</a>`, "/export": attachment("big #1.csv", payload)})
 	d.pair()
 	// The relay gets a mount namespace in which the browser's folders are empty.
-	hidden := writeFile(t, scratch(t)+"/hidden", "#!/bin/sh\nexec unshare -rm sh -c 'mount -t tmpfs none "+d.profile+" && exec \"$@\"' - "+binary+" \"$@\"\n")
+	hidden := writeFile(t, scratch(t)+"/hidden",
+		"#!/bin/sh\nexec unshare -rm sh -c 'mount -t tmpfs none "+d.profile+" && exec \"$@\"' - "+binary+" \"$@\"\n")
 	must(0, os.Chmod(hidden, 0o700))
 	if exec.Command(hidden, "--version").Run() == nil {
 		d.program = hidden
@@ -155,7 +156,8 @@ func TestGoInstallFromGit(t *testing.T) {
 	cache := shell(t, root, nil, "go", "env", "GOMODCACHE").s
 	proxy := shell(t, root, nil, "go", "env", "GOPROXY").s
 	shell(t, dir, []string{
-		"GOBIN=" + dir, "GOMODCACHE=" + dir + "/cache", "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", "GOPRIVATE=" + module, "GOSUMDB=off", "GOPROXY=file://" + cache + "/cache/download," + proxy,
+		"GOBIN=" + dir, "GOMODCACHE=" + dir + "/cache", "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0",
+		"GOPRIVATE=" + module, "GOSUMDB=off", "GOPROXY=file://" + cache + "/cache/download," + proxy,
 		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=url.file://" + root + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
 		"GIT_CONFIG_KEY_1=protocol.file.allow", "GIT_CONFIG_VALUE_1=always", "GIT_ALLOW_PROTOCOL=file",
 	}, "go", "install", module+"/cmd/mcp-extension@"+shell(t, root, nil, "git", "rev-parse", "HEAD").s)

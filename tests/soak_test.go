@@ -26,7 +26,8 @@ const (
 )
 
 var soakPages = pages{
-	"/count": `<title>Count</title><button onclick="out.textContent = 'n=' + ++n">Add</button><p id="out"></p><input><script>let n = 0</script>`,
+	"/count": `<title>Count</title><button onclick="out.textContent = 'n=' + ++n">Add</button><p id="out"></p><input>
+		<script>let n = 0</script>`,
 	"/flood": `<button onclick="out.textContent = 'n=' + ++n">Add</button><p id="out"></p><script>let n = 0;
 		async function flood() {
 			for (let i = 0; i < 200; i++) {
@@ -141,7 +142,8 @@ func TestSoakFlood(t *testing.T) {
 		s.snapshot()
 		slowest = max(slowest, time.Since(sent))
 	}
-	t.Logf("%d clicks and snapshots in the %v of the flood; the slowest pair took %v", n, time.Since(began).Round(time.Second), slowest.Round(time.Millisecond))
+	t.Logf("%d clicks and snapshots in the %v of the flood; the slowest pair took %v",
+		n, time.Since(began).Round(time.Second), slowest.Round(time.Millisecond))
 	s.call("console_messages", nil).has("dropped", "message 99999")
 	s.call("network_requests", args{"filter": `\?9999`}).has("dropped", "/tiny?9999")
 	s.finish()

@@ -8,19 +8,22 @@ import (
 
 // standIn is a widget that draws its own text and takes input through a hidden field.
 func standIn(class, script string) string {
-	return `<div class="` + class + `" style="min-height:30px"><textarea id="f" style="opacity:0;width:0;height:0;padding:0;border:0"></textarea></div><script>` + script + `</script>`
+	return `<div class="` + class + `" style="min-height:30px">` +
+		`<textarea id="f" style="opacity:0;width:0;height:0;padding:0;border:0"></textarea></div><script>` + script + `</script>`
 }
 
 // codeEditor closes brackets in typed text, and never shows its field the whole text.
 const codeEditor = `let model = 'old\ntext', all = false;
 	const put = text => { model = (all ? '' : model) + text; all = false; f.value = '' };
-	f.onkeydown = e => { if (e.ctrlKey && e.key === 'a') all = true; else if (e.key === 'ArrowRight') all = false; else if (e.key === 'Delete') put('') };
+	f.onkeydown = e => { if (e.ctrlKey && e.key === 'a') all = true;
+	else if (e.key === 'ArrowRight') all = false; else if (e.key === 'Delete') put('') };
 	f.oninput = () => put(f.value.replace('(', '()'));
 	f.onpaste = e => { e.preventDefault(); put(e.clipboardData.getData('text/plain')) };
 	f.oncopy = e => { e.preventDefault(); e.clipboardData.setData('text/plain', all ? model : '') };`
 
 func codeBoxes(later string) string {
-	return `<p id="row">` + strings.Repeat(`<input maxlength="1">`, 4) + `</p><script>row.oninput = e => ` + later + `(() => e.target.nextSibling?.focus())</script>`
+	return `<p id="row">` + strings.Repeat(`<input maxlength="1">`, 4) + `</p>
+		<script>row.oninput = e => ` + later + `(() => e.target.nextSibling?.focus())</script>`
 }
 
 func TestTextGoesInExactly(t *testing.T) {
@@ -40,16 +43,19 @@ func TestTextGoesInExactly(t *testing.T) {
 		"a nested cell":     {editor, "td >> nth=0", "New", false, lines, "Title|Keep bold text|One|Two|New|Other"},
 		"a block, slowly":   {editor, "h2", " two", true, lines, "Title two|Keep bold text|One|Two|Old|Other"},
 		"the whole, slowly": {`<div id="e" contenteditable><p>a</p><p>b</p></div>`, "#e", "c", true, lines, "a|bc"},
-		"select-all is taken": {`<div id="e" contenteditable onkeydown="if (event.ctrlKey) { event.preventDefault(); this.append('!') }">old</div>`,
+		"select-all is taken": {`<div id="e" contenteditable
+			onkeydown="if (event.ctrlKey) { event.preventDefault(); this.append('!') }">old</div>`,
 			"#e", "new", false, lines, "new"},
 		"after what is there": {`<input id="f" type="email" value="ada" autofocus>`, "#f", "@b.c", true, "f.value", "ada@b.c"},
-		"selected on focus":   {`<input id="f" value="Hello" onfocus="setTimeout(() => this.select(), 20)">`, "#f", " you", true, "f.value", "Hello you"},
-		"rewritten on focus":  {`<input id="f" value="$1,200" onfocus="setTimeout(() => value = '1200', 40)">`, "#f", "75", false, "f.value", "75"},
-		"unlocked on focus":   {`<input id="f" readonly onfocus="readOnly = false">`, "#f", "ada", false, "f.value", "ada"},
-		"boxes, slowly":       {codeBoxes("requestAnimationFrame"), "input >> nth=0", "4829", true, boxes, "4,8,2,9"},
-		"boxes, at once":      {codeBoxes("(move => setTimeout(move, 60))"), "input >> nth=0", "4829", false, boxes, "4,8,2,9"},
-		"a code editor":       {standIn("editor", codeEditor), "#f", "f(\n  1)\n", false, "model", `f(\n  1)\n`},
-		"its end":             {standIn("editor", codeEditor), "#f", "s", true, "model", `old\ntexts`},
+		"selected on focus": {`<input id="f" value="Hello" onfocus="setTimeout(() => this.select(), 20)">`,
+			"#f", " you", true, "f.value", "Hello you"},
+		"rewritten on focus": {`<input id="f" value="$1,200" onfocus="setTimeout(() => value = '1200', 40)">`,
+			"#f", "75", false, "f.value", "75"},
+		"unlocked on focus": {`<input id="f" readonly onfocus="readOnly = false">`, "#f", "ada", false, "f.value", "ada"},
+		"boxes, slowly":     {codeBoxes("requestAnimationFrame"), "input >> nth=0", "4829", true, boxes, "4,8,2,9"},
+		"boxes, at once":    {codeBoxes("(move => setTimeout(move, 60))"), "input >> nth=0", "4829", false, boxes, "4,8,2,9"},
+		"a code editor":     {standIn("editor", codeEditor), "#f", "f(\n  1)\n", false, "model", `f(\n  1)\n`},
+		"its end":           {standIn("editor", codeEditor), "#f", "s", true, "model", `old\ntexts`},
 		"a terminal in an editor": {`<div class="editor">` + standIn("terminal", `sent = ''; f.oninput = e => sent += e.data;
 			f.onkeydown = e => { sent += '<' + e.key + '>'; e.preventDefault() }`) + `</div>`, "#f", "cd\nls", false, "sent", "cd<Enter>ls"},
 	} {
@@ -69,7 +75,8 @@ func TestSlowTypingKeepsACaretThatKeysPlaced(t *testing.T) {
 
 func TestInexactTextIsNotSubmitted(t *testing.T) {
 	a, s := visit(t, pages{"/": `<div onkeydown="if (event.key === 'Enter') report('sent')"><input id="short" maxlength="7">
-		<input id="cents" oninput="value = (value / 100).toFixed(2)"><textarea id="indent" oninput="value = value.replace(/\n */g, '\n  ')"></textarea>
+		<input id="cents" oninput="value = (value / 100).toFixed(2)">
+		<textarea id="indent" oninput="value = value.replace(/\n */g, '\n  ')"></textarea>
 		<input id="jumpy" oninput="erase.focus()"><button id="erase">Erase</button></div>`})
 	for target, c := range map[string][2]string{
 		"#short": {"Nigerian", `"Nigeria"`}, "#cents": {"1200", `"12.00"`}, "#indent": {"a\nb", `"a\n  b"`}, "#jumpy": {"x", "moved the focus"},
@@ -77,7 +84,8 @@ func TestInexactTextIsNotSubmitted(t *testing.T) {
 		a.fails("type", args{"target": target, "text": c[0], "submit": true}).has(c[1], "Enter was not pressed")
 	}
 	a.do("fill #short Norwegian; key Enter").has(`holds "Norwegi"`, "Not run")
-	a.fails("run_code_unsafe", args{"code": "async page => { await page.fill('#short', 'Peruvians'); await page.keyboard.press('Enter') }"}).has(`holds "Peruvia"`)
+	a.fails("run_code_unsafe", args{"code": "async page => { await page.fill('#short', 'Peruvians'); await page.keyboard.press('Enter') }"}).
+		has(`holds "Peruvia"`)
 	s.neverSaw("sent")
 }
 
@@ -93,7 +101,8 @@ func TestSelectStaysInItsOwnList(t *testing.T) {
 	for name, tie := range map[string]string{"named by the control": `aria-controls="l"`, "tied by nothing": ""} {
 		t.Run(name, func(t *testing.T) {
 			a, s := visit(t, pages{"/": other + `<div id="c" role="combobox" ` + tie + ` onclick="l.hidden = false">Pick</div>
-				<div id="l" role="listbox" hidden onclick="hidden = true">` + options("own", "Spain", "<b>Niger</b>ia", "Norway<div>+47</div>") + `</div>`})
+				<div id="l" role="listbox" hidden onclick="hidden = true">` +
+				options("own", "Spain", "<b>Niger</b>ia", "Norway<div>+47</div>") + `</div>`})
 			a.call("select_option", args{"target": "#c", "values": "Spain"})
 			a.call("select_option", args{"target": "#c", "values": "norway"})
 			a.fails("select_option", args{"target": "#c", "values": "Niger"}).has(`no option "Niger"`, `"Nigeria"`)
@@ -105,7 +114,8 @@ func TestSelectStaysInItsOwnList(t *testing.T) {
 }
 
 func TestSelectLeavesTheRestAlone(t *testing.T) {
-	a, s := visit(t, pages{"/": `<div id="many" role="listbox" aria-multiselectable="true"><div role="option" aria-selected="true" onclick="report('hit')">Cot</div></div>
+	a, s := visit(t, pages{"/": `<div id="many" role="listbox" aria-multiselectable="true">
+		<div role="option" aria-selected="true" onclick="report('hit')">Cot</div></div>
 		<input id="search" role="combobox" aria-controls="l" value="Peru"><div id="l" role="listbox">` + options("own", "Nigeria") + `</div>
 		<form onsubmit="report('hit')"><button>Send</button></form>`})
 	a.call("select_option", args{"target": "#many", "values": "Cot"})

@@ -20,7 +20,10 @@ const controls = `<button onclick="count.textContent = 'Clicked ' + ++clicks; re
 const todos = `<nav>${times(40, n => `<a href="/section/${n}">Section ${n}</a> `)}</nav><h1>todos</h1>
   <input placeholder="What needs to be done?" id="entry"><ul id="list"></ul><p id="left"></p>
   <script>
-    const tally = () => { left.textContent = list.querySelectorAll('input:not(:checked)').length + ' items left'; report(left.textContent) };
+    const tally = () => {
+      left.textContent = list.querySelectorAll('input:not(:checked)').length + ' items left';
+      report(left.textContent);
+    };
     entry.onkeydown = ({ key }) => {
       if (key !== 'Enter') return;
       list.insertAdjacentHTML('beforeend', '<li><input type="checkbox" aria-label="Toggle ' + entry.value + '"> ' + entry.value);

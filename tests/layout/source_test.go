@@ -9,9 +9,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
-const maxPackageLines = 4000
+const (
+	maxPackageLines = 4000
+	maxColumns      = 140
+)
 
 // sources returns the Go and JavaScript files, by name.
 func sources(t *testing.T) map[string]string {
@@ -51,6 +55,19 @@ func TestPackagesStaySmall(t *testing.T) {
 	for pkg, count := range lines {
 		if count > maxPackageLines {
 			t.Errorf("%s has %d lines: split it by job", pkg, count)
+		}
+	}
+}
+
+func TestLinesStayShort(t *testing.T) {
+	for name, content := range sources(t) {
+		if strings.HasPrefix(name, "tests/compat/") { // It is kept as it was released.
+			continue
+		}
+		for i, line := range strings.Split(content, "\n") {
+			if utf8.RuneCountInString(line) > maxColumns {
+				t.Errorf("%s:%d is over %d columns", name, i+1, maxColumns)
+			}
 		}
 	}
 }

@@ -32,7 +32,9 @@ const probes = {
   },
   async audioWorklet() {
     const context = new OfflineAudioContext(1, 128, 8000);
-    await context.audioWorklet.addModule(source(`registerProcessor('half', class extends AudioWorkletProcessor { process(_, [[out]]) { out.fill(0.5) } })`));
+    await context.audioWorklet.addModule(source(
+      `registerProcessor('half', class extends AudioWorkletProcessor { process(_, [[out]]) { out.fill(0.5) } })`,
+    ));
     new AudioWorkletNode(context, 'half').connect(context.destination);
     return (await context.startRendering()).getChannelData(0)[5];
   },
@@ -68,8 +70,10 @@ const probes = {
       setTimeout(() => requestAnimationFrame(time => resolve([...order, typeof time, setTimeout.name, setTimeout.length])), 30);
     }),
   async observers() {
-    const box = document.body.appendChild(Object.assign(document.createElement('div'), { style: 'position:fixed;top:0;width:9px;height:9px' }));
-    const observe = (Observer, read, options) => new Promise(resolve => new Observer(([entry]) => resolve(read(entry))).observe(box, options));
+    const box = document.body.appendChild(
+      Object.assign(document.createElement('div'), { style: 'position:fixed;top:0;width:9px;height:9px' }));
+    const observe = (Observer, read, options) =>
+      new Promise(resolve => new Observer(([entry]) => resolve(read(entry))).observe(box, options));
     const seen = [
       observe(ResizeObserver, entry => entry.contentRect.width),
       observe(IntersectionObserver, entry => entry.isIntersecting),

@@ -12,7 +12,8 @@ const byId = id => document.getElementById(id);
 
 function Shout() {
   const [value, setValue] = useState('');
-  return [createElement('input', { key: 1, 'aria-label': 'Controlled', value, onChange: event => setValue(event.target.value) }), `State: ${value}`];
+  const onChange = event => setValue(event.target.value);
+  return [createElement('input', { key: 1, 'aria-label': 'Controlled', value, onChange }), `State: ${value}`];
 }
 
 createRoot(byId('react')).render(createElement(Shout));
