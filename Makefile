@@ -1,4 +1,4 @@
-.PHONY: build demo test lint docs apps bench soak dist
+.PHONY: build demo quick test lint docs apps bench soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/mcp-extension ./cmd/mcp-extension
@@ -6,10 +6,16 @@ build:
 demo: build
 	go run ./tests/demo bin/mcp-extension
 
+# Every test that starts no browser.
+quick: node_modules
+	node --test tests/extension/
+	go test -skip '^(TestReplies|TestStateFolder|TestTheExtensionServesAReleasedRelay)$$' $$(go list ./... | grep -v '/tests$$')
+	go test -run 'TestHTTPGuards|TestAMissingLink|TestInstallFinds|TestNoReadOnlyTool' ./tests
+
 # The browser tests build their own binary, with the race detector.
 test: node_modules
 	node --test tests/extension/
-	go test -race -timeout 14m ./...
+	go test -race -timeout 25m ./...
 
 lint: node_modules
 	golangci-lint run ./...

@@ -141,7 +141,8 @@ func TestNativeFraming(t *testing.T) {
 func TestNativeLimit(t *testing.T) {
 	var wire bytes.Buffer
 	largest := strings.Repeat("a", MaxNativeBytes-len(`{"method":""}`))
-	if err := WriteNative(&wire, Message{Method: largest + "a"}); err == nil || wire.Len() > 0 {
+	err := WriteNative(&wire, Message{Method: largest + "a"})
+	if err == nil || !strings.Contains(err.Error(), "over the limit") || wire.Len() > 0 {
 		t.Errorf("one byte over the limit: wrote %d bytes, %v", wire.Len(), err)
 	}
 	writeErr := WriteNative(&wire, Message{Method: largest})

@@ -41,7 +41,7 @@ func TestTheFirstWriteMakesAnOwnerOnlyFile(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "home")
 	s := In(home)
 	checkGrants(t, s)
-	if _, err := os.Stat(home); err == nil {
+	if _, err := os.Stat(home); !os.IsNotExist(err) {
 		t.Error("reading made the folder")
 	}
 	add(t, s, Grant{})

@@ -62,31 +62,19 @@ func launchFlags(flags ...string) []string {
 
 // launch starts a relay with a browser of its own.
 func launch(t *testing.T, flags ...string) agent {
-	r := startRelay(binary, "tests", scratch(t), scratch(t), launchFlags(flags...)...)
-	t.Cleanup(func() { r.session.Close() })
-	return agent{t, r}
+	runBesideOthers(t)
+	a := agent{t, startRelay(binary, "tests", scratch(t), scratch(t), launchFlags(flags...)...)}
+	t.Cleanup(func() { a.session.Close() })
+	browserOf.Store(t, a)
+	return a
 }
 
-var shared *relay
-
-// visit serves pages and opens "/" in a new hidden tab of a browser that many tests share.
+// visit serves pages and opens "/" in a hidden tab, the second of a new browser.
 func visit(t *testing.T, content pages) (agent, *site) {
 	t.Helper()
-	if shared == nil {
-		dir := must(os.MkdirTemp("", "mcp-extension-"))
-		must(0, os.Mkdir(dir+"/work", 0o700))
-		shared = startRelay(binary, "tests", dir+"/home", dir+"/work", launchFlags(allCaps, "--timeout-action=2500")...)
-		atExit = append(atExit, func() { shared.session.Close(); os.RemoveAll(dir) })
-		agent{t, shared}.call("tabs", args{"action": "list"})
-	}
-	a, s := agent{t, shared}, serve(t, content)
+	a, s := launch(t, allCaps, "--timeout-action=2500"), serve(t, content)
+	a.call("tabs", args{"action": "list"})
 	a.call("tabs", args{"action": "new", "url": s.url})
-	t.Cleanup(func() {
-		a.try("navigate", args{"url": "about:blank"})
-		for !a.try("tabs", args{"action": "close", "index": 1}).failed {
-			continue
-		}
-	})
 	return a, s
 }
 

@@ -46,6 +46,7 @@ func mainJob(d *desktop) {
 func TestMainJob(t *testing.T) { mainJob(newDesktop(t, pages{"/form": form})) }
 
 func headedDesktop(t *testing.T, content pages) *desktop {
+	d := bareDesktop(t, content)
 	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24")
 	xvfb.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	out := must(xvfb.StdoutPipe())
@@ -53,7 +54,6 @@ func headedDesktop(t *testing.T, content pages) *desktop {
 		t.Fatalf("this test needs Xvfb (on Debian: apt install xvfb): %v", err)
 	}
 	t.Cleanup(func() { xvfb.Process.Signal(syscall.SIGTERM); xvfb.Wait() })
-	d := bareDesktop(t, content)
 	d.flags, d.env = nil, []string{"DISPLAY=:" + strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))}
 	d.setUp()
 	return d
@@ -80,7 +80,6 @@ func TestApprovalPage(t *testing.T) {
 }
 
 func TestAnUnansweredPromptIsPickedUpByTheNextCall(t *testing.T) {
-	t.Parallel() // It takes the 50 s for which a call waits.
 	d := newDesktop(t, nil)
 	a := d.agent("editor")
 	a.fails("snapshot", nil).has("waiting for approval")
@@ -110,12 +109,12 @@ func TestAlwaysAllowOutlivesTheRelayAndCanBeRevoked(t *testing.T) {
 	eventually(t, "the tab being let go", func() bool {
 		return !d.lookUp("Inbox").Attached && d.chrome("(await chrome.tabGroups.query({})).length").s == "0"
 	})
-	d.answer(d.agent("stranger"), "snapshot", nil, "Deny").refused()
+	d.answer(d.agent("stranger"), "snapshot", nil, "Deny").refused().has("denied")
 	a := d.agent("editor")
 	a.snapshot().has("Hello Ada")
 	d.agent("editor").snapshot().has("about:blank", "new background tab").lacks("Hello Ada")
 	d.cli("grants", "revoke", d.cli("grants", "list").has("editor", d.url).find(`\n(\w+)`))
-	d.answer(a, "snapshot", nil, "Deny").refused().lacks("Hello Ada")
+	d.answer(a, "snapshot", nil, "Deny").refused().has("denied").lacks("Hello Ada")
 }
 
 func TestAMissingLinkIsNamed(t *testing.T) {
@@ -127,6 +126,7 @@ func TestAMissingLinkIsNamed(t *testing.T) {
 }
 
 func TestLaunchTakesItsBrowserDownOnKill(t *testing.T) {
+	runBesideOthers(t)
 	home := scratch(t)
 	a := agent{t, startRelay(binary, "tests", home, scratch(t), launchFlags()...)}
 	a.snapshot()
@@ -135,7 +135,7 @@ func TestLaunchTakesItsBrowserDownOnKill(t *testing.T) {
 	a.session.Close()
 	eventually(t, "the browser exiting", func() bool {
 		_, err := os.Lstat(filepath.Join(own, "profile", "SingletonLock"))
-		return len(discovery.Hosts(own)) == 0 && err != nil
+		return len(discovery.Hosts(own)) == 0 && os.IsNotExist(err)
 	})
 }
 
@@ -173,7 +173,7 @@ func TestTheFirstProfileToAnswerWinsAndIsNamed(t *testing.T) {
 		t.Error("the profile with another name was asked")
 	}
 	second.press(approval, "Deny")
-	wait().refused()
+	wait().refused().has("denied")
 	first.agent("editor", "--browser=msedge").fails("snapshot", nil).has("--browser")
 }
 

@@ -29,7 +29,7 @@ func TestOtherSitesAskFirst(t *testing.T) {
 	}
 	a.open(d.url+"/out").has(d.other).lacks("Balance", "Bank", "s3cret")
 	a.call("tabs", args{"action": "list"}).lacks("Bank", "s3cret")
-	d.answer(a, "snapshot", nil, "Deny").refused().lacks("Balance")
+	d.answer(a, "snapshot", nil, "Deny").refused().has("denied").lacks("Balance")
 	a.fails("navigate", args{"url": d.other + "/me"}).has("denied")
 	if d.requested(d.other + "/me") {
 		t.Error("the denied site got a request")
@@ -71,7 +71,7 @@ func TestFramesOfOtherSitesStayClosed(t *testing.T) {
 	a := d.onInbox("Allow once", allCaps)
 	frame := a.open(d.url+"/framed").has("not approved", "Own srcdoc").lacks("Balance").ref("iframe")
 	a.call("find", args{"text": "Balance"}).has("No matches")
-	a.fails("verify_text_visible", args{"text": "Balance"})
+	a.fails("verify_text_visible", args{"text": "Balance"}).has("is not visible")
 	a.call("console_messages", args{"level": "debug"}).lacks("Balance")
 	index := a.call("network_requests", args{"static": true}).lacks("Balance").find(`(\d+)\. \[GET\] \S+/bank`)
 	a.fails("network_request", args{"index": index, "part": "response-body"}).has("withheld")
@@ -83,7 +83,7 @@ func TestFramesOfOtherSitesStayClosed(t *testing.T) {
 	text{t, string(must(exec.Command("pdftotext", filepath.Join(d.workspace, "page.pdf"), "-").Output()))}.has("Own srcdoc").lacks("Balance")
 	a.eval("() => document.querySelector('iframe').getAttribute('style')").lacks("hidden")
 
-	d.answer(a, "mouse_click_xy", args{"x": 50, "y": 50}, "Deny").refused()
+	d.answer(a, "mouse_click_xy", args{"x": 50, "y": 50}, "Deny").refused().has("denied")
 	a.fails("click", args{"target": frame}).has("denied")
 	a.eval("() => document.querySelector('iframe').focus()")
 	a.fails("press_key", args{"key": "a"}).has("denied")
@@ -99,7 +99,7 @@ func TestADownloadFromAnotherSiteAsks(t *testing.T) {
 	d := newDesktop(t, pages{"/links": `<a href="$OTHER/statement">Get</a>`, "/statement": attachment("secret-name.csv", "1234")})
 	a := d.onInbox("Allow once", "--output-dir=out")
 	a.open(d.url + "/links")
-	d.answer(a, "click", args{"target": "a"}, "Deny").lacks("secret-name")
+	d.answer(a, "click", args{"target": "a"}, "Deny").has("denied").lacks("secret-name")
 	a.do("downloads").lacks("secret-name")
 	if entries, _ := os.ReadDir(filepath.Join(d.workspace, "out")); len(entries) > 0 {
 		t.Errorf("the file reached the workspace: %v", entries)
@@ -112,13 +112,13 @@ func TestClipboardNeedsItsOwnApproval(t *testing.T) {
 	a := d.onInbox("Allow once")
 	a.click(`textbox "Draft"`)
 	a.do("key c meta") // It copies nothing, so the clipboard is still the user's.
-	d.answer(a, "press_key", args{"key": "ControlOrMeta+v"}, "Deny").refused()
+	d.answer(a, "press_key", args{"key": "ControlOrMeta+v"}, "Deny").refused().has("denied")
 	a.fails("press_key", args{"key": "Shift+Insert"}).has("denied")
 	a.fails("click", a.at("textbox", "button", "middle")).has("denied")
-	a.fails("tool", args{"command": "get-clipboard"}).lacks("users-own")
+	a.fails("tool", args{"command": "get-clipboard"}).has("denied").lacks("users-own")
 	a.fails("run_code_unsafe", args{"code": `async page => {
 		await page.keyboard.down('Shift');
-		await page.keyboard.press('Insert').finally(() => page.keyboard.up('Shift')) }`})
+		await page.keyboard.press('Insert').finally(() => page.keyboard.up('Shift')) }`}).has("denied")
 	a.snapshot().lacks("users-own")
 	a.do("paste mine; type !; key a meta; key c meta; get-clipboard").has("mine!")
 }
@@ -187,7 +187,7 @@ func TestNoToolReachesAnUnapprovedSite(t *testing.T) {
 	d := newDesktop(t, pages{"/watchful": watchful, "/out": redirectToOther("/watchful")})
 	a := d.onInbox("Allow once", allCaps)
 	a.open(d.url + "/out")
-	d.answer(a, "snapshot", nil, "Deny").refused()
+	d.answer(a, "snapshot", nil, "Deny").refused().has("denied")
 	harmless := " tabs get_config --help open windows focus hide downloads set-clipboard get-clipboard "
 	everyWayIn(a, "navigate navigate_back back forward close release request_help", func(name string, r result) {
 		r.lacks("Balance", "watchful")
@@ -251,7 +251,7 @@ func TestThePopupSharesPausesAndStops(t *testing.T) {
 	a.fails("snapshot", nil).has("stopped")
 	a.session.Close()
 	d.chrome("(await chrome.tabGroups.query({})).length").has("0")
-	d.answer(d.agent("editor"), "snapshot", nil, "Deny").refused()
+	d.answer(d.agent("editor"), "snapshot", nil, "Deny").refused().has("denied")
 	d.answer(d.agent("editor"), "snapshot", nil, "Inbox", "Allow once").ok().has("Hello Ada")
 }
 
@@ -262,7 +262,7 @@ func TestCancelOnTheBannerHolds(t *testing.T) {
 	d.chrome("chrome.debugger.onDetach.dispatch({ tabId: (await tab('Inbox')).id }, 'canceled_by_user')")
 	eventually(t, "the debugger detaching", func() bool { return !d.lookUp("Inbox").Attached })
 	a.fails("snapshot", nil).has("stopped")
-	d.answer(a, "snapshot", nil, "Deny").refused()
+	d.answer(a, "snapshot", nil, "Deny").refused().has("denied")
 }
 
 func TestTheGrantsPageRevokes(t *testing.T) {
@@ -293,14 +293,18 @@ func TestHelpHidesWhatTheUserDoes(t *testing.T) {
 func TestTheOverlayIsForTheUserAlone(t *testing.T) {
 	d := headedDesktop(t, nil)
 	a := d.onInbox("Allow once", "--session-color=red")
-	banded := func() bool {
-		var shot struct {
-			Data []byte `json:"data"`
+	// Neither holds while there is no screenshot, as in the middle of a navigation.
+	edgeIsWhite := func(white bool) func() bool {
+		return func() bool {
+			var shot struct {
+				Data []byte `json:"data"`
+			}
+			d.with("Inbox", func(session string) { _ = d.send(session, "Page.captureScreenshot", nil, &shot) })
+			picture, _, err := image.Decode(bytes.NewReader(shot.Data))
+			return err == nil && (colorAt(picture, 300, 1) == "white") == white
 		}
-		d.with("Inbox", func(session string) { _ = d.send(session, "Page.captureScreenshot", nil, &shot) })
-		picture, _, err := image.Decode(bytes.NewReader(shot.Data))
-		return err == nil && colorAt(picture, 300, 1) != "white"
 	}
+	banded, bare := edgeIsWhite(false), edgeIsWhite(true)
 	d.chrome("chrome.tabs.update((await tab('Inbox')).id, { active: true })")
 	eventually(t, "the band showing", banded)
 	if got := colorAt(a.call("take_screenshot", nil).picture(), 300, 1); got != "white" {
@@ -309,5 +313,5 @@ func TestTheOverlayIsForTheUserAlone(t *testing.T) {
 	a.open(d.url + "/inbox?again")
 	eventually(t, "the band showing on the next page", banded)
 	a.process.Process.Kill()
-	eventually(t, "the band going", func() bool { return !banded() })
+	eventually(t, "the band going", bare)
 }

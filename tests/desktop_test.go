@@ -28,7 +28,7 @@ type desktop struct {
 	program, home, profile, workspace string
 
 	flags    []string
-	env      []string
+	env      []string // for the browser, the relays and the commands
 	process  *exec.Cmd
 	endpoint string
 	hostHome string // the state folder of the browser's native host
@@ -46,6 +46,7 @@ var desktopPages = pages{
 
 // bareDesktop has folders and a site, and nothing installed or running.
 func bareDesktop(t *testing.T, content pages) *desktop {
+	runBesideOthers(t)
 	all := maps.Clone(desktopPages)
 	maps.Copy(all, content)
 	d := &desktop{
@@ -73,7 +74,7 @@ func (d *desktop) setUp() {
 
 func (d *desktop) command(arguments ...string) *exec.Cmd {
 	command := exec.Command(d.program, arguments...)
-	command.Dir, command.Env = d.workspace, append(os.Environ(), "MCP_EXTENSION_HOME="+d.home)
+	command.Dir, command.Env = d.workspace, slices.Concat(os.Environ(), d.env, []string{"MCP_EXTENSION_HOME=" + d.home})
 	return command
 }
 
@@ -112,6 +113,7 @@ func (d *desktop) startBrowser() {
 	conn, _, err := dialer.Dial("ws://127.0.0.1:"+port+path, nil) //nolint:bodyclose // The library owns it.
 	socket := browser.NewSocket(must(conn, err))
 	d.socket = socket
+	browserOf.Store(d.t, d)
 	go socket.Serve(func(data []byte) {
 		var m struct {
 			ID     int64
@@ -162,13 +164,17 @@ type target struct {
 	Attached bool   `json:"attached"`
 }
 
-// lookUp finds a target by its title, or by a part of its URL that starts with a slash.
-func (d *desktop) lookUp(name string) (found target) {
+func (d *desktop) targets() []target {
 	var result struct {
 		Targets []target `json:"targetInfos"`
 	}
 	must(0, d.send("", "Target.getTargets", nil, &result))
-	for _, t := range result.Targets {
+	return result.Targets
+}
+
+// lookUp finds a target by its title, or by a part of its URL that starts with a slash.
+func (d *desktop) lookUp(name string) (found target) {
+	for _, t := range d.targets() {
 		if t.Title == name || name[0] == '/' && strings.Contains(t.URL, name) {
 			return t
 		}
@@ -188,17 +194,29 @@ func (d *desktop) openTab(url, title string) {
 	d.await(title)
 }
 
-// with attaches to a target for a moment, as the user's eyes and hands.
-func (d *desktop) with(name string, use func(session string)) {
-	d.t.Helper()
+func (d *desktop) attach(id string) (session string, err error) {
 	var attached struct {
 		Session string `json:"sessionId"`
 	}
+	err = d.send("", "Target.attachToTarget", args{"targetId": id, "flatten": true}, &attached)
+	return attached.Session, err
+}
+
+func (d *desktop) detach(session string) {
+	_ = d.send("", "Target.detachFromTarget", args{"sessionId": session}, nil)
+}
+
+// with attaches to a target for a moment, as the user's eyes and hands.
+func (d *desktop) with(name string, use func(session string)) {
+	d.t.Helper()
+	var session string
 	eventually(d.t, "attaching to "+name, func() bool {
-		return d.send("", "Target.attachToTarget", args{"targetId": d.await(name).ID, "flatten": true}, &attached) == nil
+		var err error
+		session, err = d.attach(d.await(name).ID)
+		return err == nil
 	})
-	defer func() { _ = d.send("", "Target.detachFromTarget", args{"sessionId": attached.Session}, nil) }()
-	use(attached.Session)
+	defer d.detach(session)
+	use(session)
 }
 
 func (d *desktop) evalIn(session, expression string) string {
@@ -293,7 +311,9 @@ func (d *desktop) openPage(file string, background bool) string {
 }
 
 func (d *desktop) agent(name string, flags ...string) agent {
-	r := startRelay(d.program, name, d.home, d.workspace, append([]string{"--extension"}, flags...)...)
+	r := &relay{process: d.command(append([]string{"--extension"}, flags...)...), workspace: d.workspace}
+	r.process.Stderr = os.Stderr
+	r.start(name)
 	d.t.Cleanup(func() { r.session.Close() })
 	return agent{d.t, r}
 }

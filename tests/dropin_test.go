@@ -116,10 +116,10 @@ func TestSmallerTools(t *testing.T) {
 	s.saw("up 90,80")
 	a.fails("mouse_click_xy", args{"x": 5000, "y": 5}).has("outside")
 	a.call("verify_element_visible", args{"role": "button", "accessibleName": "Save"})
-	a.fails("verify_element_visible", args{"role": "link", "accessibleName": "Save"})
+	a.fails("verify_element_visible", args{"role": "link", "accessibleName": "Save"}).has("No visible element")
 	a.call("verify_list_visible", a.at(`list "Fruit"`, "items", []string{"Pear"}))
-	a.fails("verify_list_visible", a.at(`list "Fruit"`, "items", []string{"Save"}))
-	a.fails("verify_value", a.at("checkbox", "type", "checkbox", "value", "false"))
+	a.fails("verify_list_visible", a.at(`list "Fruit"`, "items", []string{"Save"})).has(`does not show the item "Save"`)
+	a.fails("verify_value", a.at("checkbox", "type", "checkbox", "value", "false")).has("is true, not false")
 	a.call("generate_locator", a.at(`"Save"`)).has("getByTestId('save')")
 	plain := a.snapshot().s
 	a.call("highlight", args{"target": "canvas", "style": "background: blue"})

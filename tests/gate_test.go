@@ -21,7 +21,7 @@ func TestFramesThatScriptsCannotSeeTakeNoInput(t *testing.T) {
 			.attachShadow({ mode: 'closed' }).moveBefore(window.holder = holder, null)</script>`,
 	})
 	a := d.onInbox("Allow once", allCaps, "--snapshot-mode=none")
-	d.answer(a, "navigate", args{"url": d.other}, "Deny").refused()
+	d.answer(a, "navigate", args{"url": d.other}, "Deny").refused().has("denied")
 	for _, path := range []string{"/object", "/embed", "/closed"} {
 		a.open(d.url + path)
 		a.eval("() => { window.hide?.() }")
@@ -31,10 +31,10 @@ func TestFramesThatScriptsCannotSeeTakeNoInput(t *testing.T) {
 		if got := colorAt(a.call("take_screenshot", nil).picture(), 50, 150); got != "white" {
 			t.Errorf("%s: the frame is in the screenshot", path)
 		}
+		d.neverSaw("paid")
+		d.neverSaw("key")
 	}
 	a.fails("press_key", args{"key": "Tab+a"}).has("one by one")
-	d.neverSaw("paid")
-	d.neverSaw("key")
 }
 
 func TestAFrameOfARestoredPageStaysMasked(t *testing.T) {
@@ -55,7 +55,8 @@ func TestASlowClickStopsWhenTheSiteChanges(t *testing.T) {
 	d := newDesktop(t, pages{"/vault": vault, "/leave": `<body style="height:200px" onmousedown="location = '$OTHER/vault'">`})
 	a := d.onInbox("Allow once", allCaps)
 	a.open(d.url + "/leave")
-	a.try("mouse_click_xy", args{"x": 50, "y": 50, "clickCount": 3, "delay": 1000}).lacks("Balance")
+	a.fails("mouse_click_xy", args{"x": 50, "y": 50, "clickCount": 3, "delay": 1000}).
+		has("stopped between press and release", d.other+" is not approved").lacks("Balance")
 	d.await("/vault")
 	d.neverSaw("paid")
 }
@@ -108,7 +109,7 @@ func TestLettingGoDoesNotUndoPause(t *testing.T) {
 	d.press(popup, "Pause")
 	eventually(t, "the pause", func() bool { return strings.Contains(d.eval(popup, "document.body.innerText").s, "Paused") })
 	a.call("close", nil)
-	d.answer(a, "snapshot", nil, "Deny").refused().lacks("Hello Ada")
+	d.answer(a, "snapshot", nil, "Deny").refused().has("denied").lacks("Hello Ada")
 }
 
 func TestCodeThatIsInterruptedRunsOnceAndSaysSo(t *testing.T) {
@@ -143,7 +144,7 @@ func TestNoPageOfAnAgentHasTheExtensionsRights(t *testing.T) {
 	a.eval("() => origin").has(`"null"`)
 
 	// The redirect is blocked, but it leaves an entry in the history that is not.
-	a.fails("navigate", args{"url": s.url + "/inside"})
+	a.fails("navigate", args{"url": s.url + "/inside"}).has("ERR_BLOCKED_BY_CLIENT")
 	a.open(s.url)
 	a.try("evaluate", args{"function": "() => history.back()"})
 	eventually(t, "the tab being out of reach", func() bool {

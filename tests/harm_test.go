@@ -94,7 +94,7 @@ func TestDragsKeepOffSitesThatAreNotApproved(t *testing.T) {
 	a := d.onInbox("Allow once", allCaps)
 	a.open(d.url + "/drag")
 	d.saw("watching")
-	d.answer(a, "drag", args{"startTarget": "#card", "endTarget": "#f"}, "Deny").refused()
+	d.answer(a, "drag", args{"startTarget": "#card", "endTarget": "#f"}, "Deny").refused().has("denied")
 	a.fails("drag", args{"startTarget": "#card", "endTarget": "#box"}).has("denied")
 	d.neverSaw("let go")
 	a.fails("mouse_drag_xy", args{"startX": 50, "startY": 50, "endX": 400, "endY": 100}).has("called off")

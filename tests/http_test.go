@@ -74,7 +74,7 @@ func TestHTTPGuards(t *testing.T) {
 func TestHTTPSessions(t *testing.T) {
 	d := newDesktop(t, nil)
 	d.cli("grants", "add", "--client", "editor", d.url)
-	d.answer(dial(t, d.listen(), "", false), "snapshot", nil, "Deny").refused() // With no token, the grant does not count.
+	d.answer(dial(t, d.listen(), "", false), "snapshot", nil, "Deny").refused().has("denied") // With no token, the grant does not count.
 
 	address := d.listen("--token=t", "--ping-timeout-ms=300")
 	one, two := dial(t, address, "t", true), dial(t, address, "t", false)

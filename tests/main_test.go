@@ -15,9 +15,8 @@ import (
 var (
 	binary   string
 	chromium string
-	// raceDetector is off for the soak, which measures memory.
-	raceDetector = true
-	atExit       []func()
+	// measuring is set by the soak, whose figures the race detector or a second test would spoil.
+	measuring bool
 )
 
 func TestMain(m *testing.M) {
@@ -37,16 +36,12 @@ func run(m *testing.M) (err error) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "mcp-extension")
-	build := exec.Command("go", "build", fmt.Sprint("-race=", raceDetector), "-o", binary, "../cmd/mcp-extension")
+	build := exec.Command("go", "build", fmt.Sprint("-race=", !measuring), "-o", binary, "../cmd/mcp-extension")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, output)
 	}
 	os.Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")
-	code := m.Run()
-	for _, cleanUp := range atExit {
-		cleanUp()
-	}
-	if code != 0 {
+	if code := m.Run(); code != 0 {
 		return fmt.Errorf("exit status %d", code)
 	}
 	return nil

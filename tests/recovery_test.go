@@ -28,7 +28,7 @@ func TestAPageThatCrashesAsItLoadsCanBeLeft(t *testing.T) {
 		a.open(d.url + "/inbox")
 		a.fails("navigate", args{"url": d.url + "/deep"}).has("crashed", "navigate elsewhere")
 		a.call("navigate_back", nil).has("Hello Ada")
-		a.fails("navigate", args{"url": d.url + "/deep"})
+		a.fails("navigate", args{"url": d.url + "/deep"}).has("crashed")
 		a.fails("snapshot", nil).has("crashed")
 		a.open(d.url + "/me").has("mail-cookie").lacks("reloaded")
 	}

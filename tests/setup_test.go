@@ -56,7 +56,7 @@ func TestDoctorNamesEachBrokenLink(t *testing.T) {
 func TestInstallFindsBrowsersAndUninstallUndoesIt(t *testing.T) {
 	d := bareDesktop(t, nil)
 	config := scratch(t)
-	t.Setenv("XDG_CONFIG_HOME", config)
+	d.env = []string{"XDG_CONFIG_HOME=" + config}
 	must(0, os.MkdirAll(config+"/BraveSoftware/Brave-Browser", 0o700))
 	must(0, os.MkdirAll(config+"/microsoft-edge", 0o700))
 	d.cli("install")
@@ -65,7 +65,7 @@ func TestInstallFindsBrowsersAndUninstallUndoesIt(t *testing.T) {
 	readFile(t, manifest).has(protocol.ExtensionOrigin, d.home)
 	d.cli("grants", "add", "--client", "editor", "example.com")
 	d.cli("uninstall")
-	if _, err := os.Stat(manifest); err == nil {
+	if _, err := os.Stat(manifest); !os.IsNotExist(err) {
 		t.Error("the host is still registered")
 	}
 	d.cli("grants", "list").has("https://example.com")
@@ -112,7 +112,7 @@ func TestPairingWithNoSharedFiles(t *testing.T) {
 	a.call("close", nil)
 	a.snapshot().has("Export") // It reconnects by itself.
 	d.cli("pair", "--revoke")
-	a.fails("snapshot", nil).lacks("Export")
+	a.fails("snapshot", nil).has("the pairing was revoked").lacks("Export")
 }
 
 func shell(t *testing.T, dir string, env []string, name string, arguments ...string) text {
@@ -140,7 +140,7 @@ func runsTheMainJob(t *testing.T, program string) {
 }
 
 func TestAnUnpackedArchive(t *testing.T) {
-	t.Parallel()
+	runBesideOthers(t)
 	dir := scratch(t)
 	shell(t, "..", nil, "go", "run", "./tests/dist", "-out", dir, "-only", runtime.GOOS+"/"+runtime.GOARCH)
 	shell(t, dir, nil, "sha256sum", "-c", "checksums.txt").has("extension.zip", "OK")
@@ -149,7 +149,7 @@ func TestAnUnpackedArchive(t *testing.T) {
 }
 
 func TestGoInstallFromGit(t *testing.T) {
-	t.Parallel()
+	runBesideOthers(t)
 	const module = "github.com/mcpextension/mcp-extension"
 	dir, root := scratch(t), must(filepath.Abs(".."))
 	// A module cache of its own keeps this commit out of the real one, which serves as a proxy for the rest.

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"crypto/rand"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -25,7 +26,8 @@ type site struct {
 }
 
 const preamble = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<script>window.report = value => { fetch('/report', { method: 'POST', body: String(value), keepalive: true }) }</script>`
+<script>window.report = value => { report.sent.push(fetch('/report', { method: 'POST', body: String(value), keepalive: true })) };
+report.sent = []</script>`
 
 func serve(t *testing.T, content pages) *site {
 	s := &site{t: t}
@@ -102,9 +104,22 @@ func (s *site) saw(report string) {
 	eventually(s.t, "report("+report+")", func() bool { return s.count(report) > 0 })
 }
 
-// neverSaw is for after a call's reply, which waits for the reports that the call set off.
+// flush waits for the reports that the open pages have sent, and proves with one more that they can send any.
+func (s *site) flush() {
+	s.t.Helper()
+	browser, started := browserOf.Load(s.t)
+	if !started {
+		s.t.Fatal("the test has no browser from launch, visit or a desktop")
+	}
+	marker := "flushed " + rand.Text()
+	browser.(pageRunner).runInPages(s, "Promise.allSettled(report.sent).then(() => (report('"+marker+"'), true))")
+	s.saw(marker)
+}
+
+// neverSaw needs the page that would have reported to be open still.
 func (s *site) neverSaw(report string) {
 	s.t.Helper()
+	s.flush()
 	if s.count(report) > 0 {
 		s.t.Errorf("the page reported %q", report)
 	}

@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-func init() { raceDetector = false }
+func init() { measuring = true }
 
 const (
 	maxResidentMB = 60

@@ -120,7 +120,7 @@ func TestSelectLeavesTheRestAlone(t *testing.T) {
 		<form onsubmit="report('hit')"><button>Send</button></form>`})
 	a.call("select_option", args{"target": "#many", "values": "Cot"})
 	a.fails("select_option", args{"target": "button", "values": "Cot"}).has("not a list")
-	a.fails("select_option", args{"target": "#search", "values": "Niger"})
+	a.fails("select_option", args{"target": "#search", "values": "Niger"}).has(`no option "Niger"`)
 	a.eval("() => search.value").has(`"Peru"`)
 	s.neverSaw("hit")
 }

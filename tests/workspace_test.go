@@ -36,7 +36,7 @@ func TestAWideWorkspaceIsSaidPlainly(t *testing.T) {
 	d := newDesktop(t, nil)
 	eventually(t, "the link", func() bool { return !d.tryCLI("doctor").failed })
 	d.cli("doctor").has("ok      files:", "the files in "+d.workspace)
-	t.Setenv("HOME", d.workspace)
+	d.env = []string{"HOME=" + d.workspace}
 	for flag, files := range map[string]string{
 		"--extension":                      "any file in your home folder",
 		"--workspace=~":                    "any file in your home folder",
@@ -47,7 +47,7 @@ func TestAWideWorkspaceIsSaidPlainly(t *testing.T) {
 		wait := d.agent("editor", flag).start("snapshot", nil)
 		d.approvalSays(files)
 		d.press(approval, "Deny")
-		wait().refused()
+		wait().refused().has("denied")
 	}
 }
 

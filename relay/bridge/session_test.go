@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 	"sync"
 	"testing"
 
@@ -97,7 +98,7 @@ func TestRevokingAPairingCutsItsBrowserOff(t *testing.T) {
 	conn, link := r.connect("run")
 	s, _ := r.begin(conn, link)
 	must(t, discovery.Unpair(home))
-	if _, err := s.Revive(t.Context()); err == nil || !link.Paired() {
+	if _, err := s.Revive(t.Context()); err == nil || !strings.Contains(err.Error(), "revoked") || !link.Paired() {
 		t.Errorf("got %v; paired: %v", err, link.Paired())
 	}
 	checkHungUp(t, conn)

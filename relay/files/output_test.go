@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -65,10 +66,10 @@ func TestEvictionTakesOnlyTheProductsOldestFiles(t *testing.T) {
 func TestAFailedWriteChangesNothing(t *testing.T) {
 	dir := t.TempDir()
 	path := write(t, filepath.Join(dir, "kept"), "old")
-	if _, err := (Output{Dir: dir}).Save("half", func(io.Writer) error { return io.ErrShortWrite }); err == nil {
+	if _, err := (Output{Dir: dir}).Save("half", func(io.Writer) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
 		t.Error("Save hid the failure")
 	}
-	if Replace(path, iotest.TimeoutReader(strings.NewReader("new")), 0o600) == nil {
+	if err := Replace(path, iotest.TimeoutReader(strings.NewReader("new")), 0o600); !errors.Is(err, iotest.ErrTimeout) {
 		t.Error("Replace hid the failure")
 	}
 	if content, _ := os.ReadFile(path); string(content) != "old" {

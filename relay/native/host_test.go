@@ -100,8 +100,8 @@ func TestTheHostIsListedUntilTheBrowserHangsUp(t *testing.T) {
 func TestTheHostEndsWhenItsFolderGoes(t *testing.T) {
 	e := start(t)
 	must(t, os.RemoveAll(discovery.RunDir(e.home)))
-	if err := e.exit(); err == nil {
-		t.Error("it went on watching nothing")
+	if err := e.exit(); err == nil || !strings.Contains(err.Error(), "run folder was removed") {
+		t.Errorf("it must end because it watches nothing: %v", err)
 	}
 }
 

@@ -1,6 +1,9 @@
 package session
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestCompileGlob(t *testing.T) {
 	for _, c := range []struct{ glob, hit, miss string }{
@@ -19,8 +22,8 @@ func TestCompileGlob(t *testing.T) {
 		}
 	}
 	for _, glob := range []string{"", "{a,b", "a}", "}{"} {
-		if _, err := CompileGlob(glob); err == nil {
-			t.Errorf("%q was accepted", glob)
+		if _, err := CompileGlob(glob); err == nil || !strings.Contains(err.Error(), "empty or has unmatched braces") {
+			t.Errorf("%q: got %v", glob, err)
 		}
 	}
 }
