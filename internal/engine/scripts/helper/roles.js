@@ -100,7 +100,7 @@ function impliedRole(element) {
   switch (tag) {
     case 'a':
     case 'area':
-      return element.hasAttribute('href') ? 'link' : '';
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
     case 'input': {
       const { type, list } = /** @type {HTMLInputElement} */ (element);
       const role = ROLE_BY_INPUT_TYPE[type] ?? 'textbox';
@@ -112,6 +112,7 @@ function impliedRole(element) {
     }
     case 'img':
       return element.getAttribute('alt') === '' && !isLabelled(element) ? '' : 'img';
+    case 'image':
     case 'svg':
       return isLabelled(element) || element.querySelector(':scope > title') ? 'img' : '';
     case 'header':
