@@ -152,11 +152,12 @@ func (m *nameMaker) nameCase() nameCase {
 
 // namesPage puts each case in a region that is named by its number.
 func namesPage(cases []nameCase) string {
-	page := `<!doctype html><meta charset="utf-8"><title>Names</title>` + nameStyles
+	var page strings.Builder
+	page.WriteString(`<!doctype html><meta charset="utf-8"><title>Names</title>` + nameStyles)
 	for i, c := range cases {
-		page += fmt.Sprintf(`<section aria-label="case %d">%s</section>`, i, strings.ReplaceAll(c.markup, "#", fmt.Sprint("case", i)))
+		fmt.Fprintf(&page, `<section aria-label="case %d">%s</section>`, i, strings.ReplaceAll(c.markup, "#", fmt.Sprint("case", i)))
 	}
-	return page
+	return page.String()
 }
 
 // snapshotNames reads the name of each case's element from a snapshot.
