@@ -149,7 +149,7 @@ func TestNoPageOfAnAgentHasTheExtensionsRights(t *testing.T) {
 	a.try("evaluate", args{"function": "() => history.back()"})
 	eventually(t, "the tab being out of reach", func() bool {
 		r := a.try("evaluate", args{"function": "() => typeof chrome.tabs"}).lacks(`"object"`)
-		return r.failed || !strings.Contains(r.s, s.url)
+		return r.failed && strings.Contains(r.s, "which agents may not use")
 	})
 	a.open(s.url).has("Start")
 }
