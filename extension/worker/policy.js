@@ -8,7 +8,7 @@ const qualify = table =>
 const commands = qualify({
   DOM: 'describeNode getFrameOwner resolveNode',
   Emulation: 'setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled',
-  Fetch: 'continueRequest disable enable failRequest fulfillRequest',
+  Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
   Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent insertText setInterceptDrags',
   Inspector: 'enable',
   Log: 'clear enable',
@@ -16,7 +16,7 @@ const commands = qualify({
     overrideNetworkState setBypassServiceWorker setCookies`,
   Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree
     getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry printToPDF
-    reload setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
+    reload removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
   Runtime: `callFunctionOn disable discardConsoleEntries enable evaluate getProperties releaseObject
     releaseObjectGroup runIfWaitingForDebugger`,
   Storage: 'getCookies',
@@ -25,7 +25,7 @@ const commands = qualify({
 });
 
 const events = qualify({
-  Fetch: 'requestPaused',
+  Fetch: 'authRequired requestPaused',
   Input: 'dragIntercepted',
   Inspector: 'targetCrashed targetReloadedAfterCrash',
   Log: 'entryAdded',

@@ -75,6 +75,10 @@ type (
 	ChooserCatcher interface {
 		CatchChoosers(process tabstate.ProcessID, on bool)
 	}
+	// Preloader runs a script at the start of each new document, among the page's own, until stop is called.
+	Preloader interface {
+		Preload(source string) (stop func())
+	}
 	// Drawer is a tab that stops drawing when it is hidden, unless it is kept going.
 	Drawer interface {
 		// KeepDrawing lasts for a while; Rest ends it early.
@@ -127,7 +131,12 @@ type Rules struct {
 	Offline bool
 	// Intercept, if set, decides about each request, which a frame of the site from makes. It may block.
 	Intercept func(request Paused, from site.Site) Verdict
+	// SignIn, if set, gives the login for a site that asks for one over HTTP. It may block.
+	SignIn func(site.Site) (Login, bool)
 }
+
+// Login answers an HTTP sign-in.
+type Login struct{ User, Password string }
 
 // Paused is a request that waits for a Verdict.
 type Paused struct {

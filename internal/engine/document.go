@@ -32,7 +32,7 @@ type Document struct {
 	children map[int]tabstate.FrameID // by the handle of the frame's element
 	seen     bool                     // the agent has had a snapshot of it
 	awake    bool                     // it has been given the frames that it needs before it takes input
-	tracked  bool                     // timers.js is in place
+	tracked  bool                     // timers.js and surfaces.js are in place
 }
 
 // Top returns the main frame's document, asking the user about its site if need be.

@@ -25,7 +25,7 @@ var (
 	ErrNoSite = errors.New("it cannot be told which site this belongs to; take a snapshot, or navigate to a web page")
 	// ErrStuck means that the page's thread was not free in time.
 	ErrStuck = errors.New("the page is not responding; it may be busy or in an endless loop. " +
-		"Wait and take a snapshot, or navigate away to recover")
+		"Wait and take a snapshot, or navigate away to recover. If it has the browser's print dialog open, ask the user to close that")
 
 	errStuckAfterInput = errors.New("this was sent, but the page is not responding; it may be busy with it, or in an endless loop. " +
 		"Do not send it again: wait and take a snapshot, or navigate away to recover")

@@ -21,6 +21,9 @@ type sent struct {
 func (in Input) begin() *sent { return &sent{page: in.actor.page, at: time.Now()} }
 
 func (s *sent) add(event driver.Input) *sent {
+	if _, text := event.(driver.Text); !text {
+		s.page.update(func() { s.page.lastInput = event })
+	}
 	s.pending = append(s.pending, s.page.tab.Input(event))
 	return s
 }

@@ -11,12 +11,13 @@ import (
 type Modals struct {
 	Dialog   *tabstate.Dialog
 	Choosing bool // a file chooser is waiting
+	Prompt   *tabstate.Prompt
 }
 
 // Modals returns the open dialog, without its words if its site may not be seen.
 func (r *Reader) Modals() Modals {
 	open := locked(r.page, func() tabstate.Modals { return r.page.state.Modals })
-	modals := Modals{Dialog: open.Dialog, Choosing: open.Chooser != nil}
+	modals := Modals{Dialog: open.Dialog, Choosing: open.Chooser != nil, Prompt: open.Prompt}
 	if d := open.Dialog; d != nil && !r.shows(d.Site) {
 		modals.Dialog = new(*d)
 		modals.Dialog.Message, modals.Dialog.Default = "(withheld: "+d.Site.String()+" is not approved)", ""
@@ -37,7 +38,7 @@ func (a *Actor) AnswerDialog(ctx context.Context, accept bool, text *string) err
 	if text == nil {
 		text = &dialog.Default
 	}
-	w := p.beginWatch()
+	w := p.beginWatch(false)
 	w.watched = locked(p, func() []*Document { return p.interrupted })
 	defer p.endWatch(w)
 	err := p.waitForBrowser(ctx, func(ctx context.Context) error { return p.tab.AnswerDialog(ctx, accept, *text) })
@@ -63,7 +64,9 @@ func (a *Actor) Chooser(ctx context.Context) (d *Document, closeChooser func(), 
 			}
 		})
 	}
-	if d, err = a.requireDocument(ctx, chooser.Frame); err == nil {
+	if d, err = a.requireDocument(ctx, chooser.Frame); err == nil && chooser.Input == "" {
+		err = a.Tell(ctx, d, "holdChooser", nil)
+	} else if err == nil {
 		err = d.callWithNode(ctx, Act, "holdChooser", nil, chooser.Input)
 	}
 	if err != nil {

@@ -192,7 +192,7 @@ func (a *Actor) runNavigation(ctx context.Context, url string, navigate func() e
 		navigate = func() error { return p.load(ctx, url) }
 	}
 	p.keepDrawing()
-	w := p.beginWatch()
+	w := p.beginWatch(false)
 	defer p.endWatch(w)
 	if err := navigate(); err != nil && !errors.Is(err, ErrDialog) {
 		return err

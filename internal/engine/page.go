@@ -56,6 +56,8 @@ type Rules struct {
 	Offline func(site.Site) bool
 	// Intercept, if set, decides about each request, which a frame of the site from makes. It may block.
 	Intercept func(request Paused, from site.Site) Verdict
+	// SignIn, if set, gives the login for a site that asks for one. It may block.
+	SignIn func(site.Site) (driver.Login, bool)
 }
 
 // Page is one tab. It is for one call at a time, beside the driver's events.
@@ -77,6 +79,7 @@ type Page struct {
 	pointer       Point
 	button        string // of the mouse, that is down
 	held          keys.Modifiers
+	lastInput     driver.Input // of the keys or the mouse, which a dialog of the browser's would swallow
 }
 
 // New follows a tab. It is attached on first use.
@@ -108,7 +111,16 @@ func (f follower) Emulation() driver.Emulation {
 func (f follower) Rules(process tabstate.ProcessID) driver.Rules {
 	rules := f.host.Rules()
 	owner := locked(f.Page, func() site.Site { return f.state.Frames.SiteOfProcess(process) })
-	return driver.Rules{Offline: rules.Offline != nil && rules.Offline(owner), Intercept: rules.Intercept}
+	applied := driver.Rules{Offline: rules.Offline != nil && rules.Offline(owner), Intercept: rules.Intercept}
+	if rules.SignIn != nil {
+		applied.SignIn = func(asking site.Site) (driver.Login, bool) {
+			if !locked(f.Page, f.state.Acting) { // The user's own steps get the browser's dialog.
+				return driver.Login{}, false
+			}
+			return rules.SignIn(asking)
+		}
+	}
+	return applied
 }
 
 func (p *Page) apply(event tabstate.Event) {

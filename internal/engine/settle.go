@@ -25,8 +25,8 @@ const (
 	maxRedirects = 5
 )
 
-// timerChannel names the events between settle.js and timers.js.
-var timerChannel = "mcp-" + rand.Text()
+// pageChannel names the events between the helper and the scripts in the page's own world.
+var pageChannel = "mcp-" + rand.Text()
 
 // settleWatch is what the page looked like just before some input, and which of its documents are watched.
 type settleWatch struct {
@@ -35,6 +35,7 @@ type settleWatch struct {
 	moves     int
 	downloads int
 	textOnly  bool
+	unguard   func() // ends the guard on new documents
 }
 
 // Act sends input to a document, and waits for what it sets off.
@@ -84,15 +85,14 @@ func (r *Reader) watchWhile(ctx context.Context, d *Document, textOnly bool, cha
 	if err != nil {
 		return err
 	}
-	w := r.page.beginWatch()
-	w.textOnly = textOnly
+	w := r.page.beginWatch(textOnly)
 	defer r.page.endWatch(w)
 	for _, watched := range slices.Compact([]*Document{top, d}) {
 		if err := w.arm(ctx, watched); err != nil {
 			return err
 		}
 	}
-	if err := change(); errors.Is(err, ErrStuck) {
+	if err := d.unlessSwallowed(ctx, change); errors.Is(err, ErrStuck) {
 		return errStuckAfterInput
 	} else if err != nil && !TookOver(err) {
 		return err
@@ -100,8 +100,11 @@ func (r *Reader) watchWhile(ctx context.Context, d *Document, textOnly bool, cha
 	return r.settle(ctx, w)
 }
 
-func (p *Page) beginWatch() *settleWatch {
-	w := &settleWatch{began: time.Now()}
+func (p *Page) beginWatch(textOnly bool) *settleWatch {
+	w := &settleWatch{began: time.Now(), textOnly: textOnly, unguard: func() {}}
+	if !textOnly {
+		w.unguard = p.guardNewDocuments()
+	}
 	p.update(func() {
 		w.moves, w.downloads = p.navigation().Moves, p.state.Downloads.Begun
 		p.state.BeginAction()
@@ -117,15 +120,16 @@ func (w *settleWatch) arm(ctx context.Context, d *Document) error {
 		}
 		d.awake = true
 	}
-	if !d.tracked && p.options.SettleTimeout > 0 {
-		if _, err := d.startInPage(ctx, "function () { "+scripts.TrackTimers()+"("+locator.Literal(timerChannel)+") }", nil); err != nil {
+	if !d.tracked {
+		channel := "(" + locator.Literal(pageChannel) + ");"
+		if _, err := d.startInPage(ctx, "function () { "+scripts.TrackTimers()+channel+scripts.GuardSurfaces()+channel+" }", nil); err != nil {
 			return err
 		}
 		d.tracked = true
 	}
 	w.watched = append(w.watched, d)
 	w.catchChoosers(d, true)
-	watching := d.invoke(Read, "watch", timerChannel, p.options.SettleTimeout.Milliseconds())
+	watching := d.invoke(Read, "watch", pageChannel, p.options.SettleTimeout.Milliseconds())
 	if w.textOnly {
 		return nil
 	}
@@ -145,6 +149,7 @@ func (w *settleWatch) catchChoosers(d *Document, on bool) {
 }
 
 func (p *Page) endWatch(w *settleWatch) {
+	w.unguard()
 	var dialog bool
 	p.update(func() {
 		p.state.EndAction()
@@ -169,7 +174,7 @@ func (r *Reader) settle(ctx context.Context, w *settleWatch) error {
 	case errors.Is(err, ErrDialog), errors.Is(err, ErrClosed):
 		return nil
 	case errors.Is(err, ErrStuck):
-		r.Note("The page received this, and has been busy since. Do not send it again.")
+		r.Note("The page received this, and has been busy since, or has the browser's print dialog open. Do not send it again.")
 		return nil
 	case errors.Is(err, driver.Detached):
 		return nil // The input was acknowledged. The reply attaches again, or says why it cannot.
@@ -221,20 +226,22 @@ func (r *Reader) settleDocuments(ctx context.Context, w *settleWatch, limit time
 	documents := slices.DeleteFunc(slices.Clone(w.watched), func(d *Document) bool { return d.Interruption() != nil })
 	if len(documents) == 0 && locked(p, func() bool { return p.navigation().Readable() }) {
 		if d, err := r.visibleDocument(ctx, p.mainFrame()); err == nil {
-			documents = append(documents, d)
+			documents, w.watched = append(documents, d), append(w.watched, d)
 		}
 	}
 	limit = max(limit, time.Millisecond) // Even with no settling, one frame shows whether a navigation began.
 	for _, d := range slices.Backward(documents) {
 		var outcome struct {
 			Download  bool            `json:"download"`
+			Surfaces  surfaces        `json:"surfaces"`
 			Passwords []passwordField `json:"passwords"`
 		}
-		err := d.finish(ctx, d.invoke(Read, "settle", limit.Milliseconds()), limit+p.answerLimit(), &outcome)
+		err := d.finish(ctx, d.invoke(Read, "settle", limit.Milliseconds(), pageChannel), limit+p.answerLimit(), &outcome)
 		if err != nil && !errors.Is(err, errNavigated) {
 			return false, err
 		}
 		p.conceal(outcome.Passwords)
+		p.noteSurfaces(d, outcome.Surfaces)
 		d.awake = d.awake || err == nil
 		download = download || outcome.Download && locked(p, func() bool { return p.state.Downloads.Begun == w.downloads })
 	}

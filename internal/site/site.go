@@ -61,3 +61,12 @@ func (s Site) Owned() bool { return s.name != "" }
 
 // OnWeb reports whether s is served over HTTP.
 func (s Site) OnWeb() bool { return strings.HasPrefix(s.name, "http") }
+
+// LoginPrefix starts the name of a secret that answers a site's HTTP sign-in.
+const LoginPrefix = "http-auth."
+
+// LoginName is the name of the site's own such secret. A colon cannot be part of a name.
+func (s Site) LoginName() string {
+	_, host, _ := strings.Cut(s.name, "://")
+	return LoginPrefix + strings.ReplaceAll(host, ":", "_")
+}

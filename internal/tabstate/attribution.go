@@ -34,6 +34,9 @@ func (t *Tab) BeginAction() {
 	a.acting, a.awaited, a.repeats, t.Downloads.hint = true, map[RequestID]bool{}, map[string]int{}, false
 }
 
+// Acting reports whether an action is under way.
+func (t *Tab) Acting() bool { return t.Requests.acting }
+
 // EndAction stops waiting for them.
 func (t *Tab) EndAction() { t.Requests.acting, t.Requests.awaited = false, nil }
 

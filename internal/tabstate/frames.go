@@ -179,11 +179,13 @@ type FrameCommitted struct {
 
 func (e FrameCommitted) apply(t *Tab, _ time.Time) {
 	f := t.Frames.ensure(e.ID, e.Parent, e.Process)
+	left := f.Site
 	t.dropDocument(f, e.Restored)
 	f.show(e.FrameInfo)
 	f.Navigation.commit(e.Restored)
 	if e.isMain() {
 		t.Frames.Main, t.Frames.Unlisted, t.Modals.Chooser = f, e.Restored, nil
+		t.Modals.pageReplaced(e.Loader, f.Site == left)
 		t.Console.pageStart = t.Console.total
 		t.Requests.newPage(e.Loader)
 	}

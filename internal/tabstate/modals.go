@@ -22,13 +22,14 @@ type Node string
 // Chooser is a file chooser that waits for files.
 type Chooser struct {
 	Frame *Frame
-	Input Node
+	Input Node // none for a picker that a script opened
 }
 
 // Modals is what a page has opened and waits for an answer to.
 type Modals struct {
 	Dialog  *Dialog
 	Chooser *Chooser
+	Prompt  *Prompt // it outlasts an attachment
 	dialogs int
 }
 

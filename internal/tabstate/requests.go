@@ -224,6 +224,7 @@ type RequestEnded struct {
 
 func (e RequestEnded) apply(t *Tab, now time.Time) {
 	delete(t.Requests.awaited, e.ID)
+	t.Modals.requestEnded(e.ID)
 	r := t.Requests.byID[e.ID]
 	if r == nil {
 		return

@@ -69,6 +69,9 @@ func (s *Session) rules() engine.Rules {
 	if len(s.routes) > 0 || s.options.Limits.Any() {
 		rules.Intercept = s.intercept
 	}
+	if s.hasLogins() {
+		rules.SignIn = s.login
+	}
 	return rules
 }
 

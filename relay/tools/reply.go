@@ -159,6 +159,15 @@ func (c *call) modalLines() string {
 	if c.reply.modals.Choosing {
 		lines = append(lines, "- [File chooser]: can be handled by browser_file_upload")
 	}
+	switch prompt := c.reply.modals.Prompt; {
+	case prompt == nil:
+	case prompt.SignIn:
+		lines = append(lines, "- [The browser's own sign-in dialog]: no tool can answer it. Ask the user to sign in (browser_request_help), "+
+			"or to put "+oneLine(prompt.Secret(), 300)+"=USER:PASSWORD in the file of --secrets; if that is there, it was not accepted")
+	default:
+		lines = append(lines, "- [The browser's own dialog about opening another application]: it may be open, and then swallows "+
+			"clicks and keys. Ask the user to answer it, or go on in a new tab")
+	}
 	return strings.Join(lines, "\n")
 }
 

@@ -66,7 +66,7 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 		send(t, in, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	}
 	rules := t.follower.Rules(in)
-	if rules.Offline || rules.Intercept != nil {
+	if rules.Offline || rules.Intercept != nil || rules.SignIn != nil {
 		t.sendRules(in, rules)
 	}
 	t.sendEmulation(in)

@@ -52,6 +52,7 @@ var handlers = map[string]handler{
 	protocol.EventDetached: always(tabstate.Detached{}),
 	protocol.EventDownload: translated(downloadEnded),
 
+	"Fetch.authRequired":                 on((*Tab).authRequired),
 	"Fetch.requestPaused":                on((*Tab).requestPaused),
 	"Input.dragIntercepted":              on((*Tab).dragIntercepted),
 	"Inspector.targetCrashed":            translated(func(in process, _ *struct{}) tabstate.Event { return tabstate.Crashed{Process: in} }),
@@ -63,7 +64,7 @@ var handlers = map[string]handler{
 	"Network.requestWillBeSent":          translated(requestSent),
 	"Network.requestWillBeSentExtraInfo": translated(headersSent),
 	"Network.responseReceived":           translated(responded),
-	"Network.responseReceivedExtraInfo":  translated(headersReceived),
+	"Network.responseReceivedExtraInfo":  on((*Tab).headersReceived),
 
 	"Page.domContentEventFired":            inRoot(tabstate.Navigated{Stage: tabstate.Parsed}),
 	"Page.downloadWillBegin":               translated(downloadBegan),
@@ -103,12 +104,15 @@ type navigationEvent struct {
 	Loader      tabstate.RequestID `json:"loaderId"`
 	Disposition string             `json:"disposition"`
 	Type        string             `json:"navigationType"`
+	URL         string             `json:"url"`
 }
 
 func navigated(stage tabstate.Stage) handler {
 	return translated(func(_ process, e *navigationEvent) tabstate.Event {
 		event := tabstate.Navigated{Frame: e.Frame, Stage: stage, Loader: e.Loader}
 		switch {
+		case stage == tabstate.Started && opensApp(e.URL):
+			return tabstate.AppRequested{}
 		case stage == tabstate.Requested && e.Disposition != "currentTab":
 			return nil
 		case stage == tabstate.Started && (e.Type == "sameDocument" || e.Type == "historySameDocument"):

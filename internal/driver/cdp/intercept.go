@@ -34,10 +34,10 @@ func (t *Tab) sendRules(in process, rules driver.Rules) reply[cdp.Empty] {
 	send(t, in, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
 	state := network.OverrideNetworkStateParams{Offline: rules.Offline, DownloadThroughput: -1, UploadThroughput: -1}
 	send(t, in, network.OverrideNetworkState, state)
-	if rules.Intercept == nil {
+	if rules.Intercept == nil && rules.SignIn == nil {
 		return send(t, in, fetch.Disable, cdp.Empty{})
 	}
-	return send(t, in, fetch.Enable, fetch.EnableParams{})
+	return send(t, in, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(rules.SignIn != nil)})
 }
 
 func (t *Tab) requestPaused(in process, e *fetch.EventRequestPaused) {

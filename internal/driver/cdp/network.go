@@ -37,6 +37,7 @@ type networkEvent struct {
 	Redirect  *response         `json:"redirectResponse"`
 	Response  response          `json:"response"`
 	Headers   map[string]string `json:"headers"`
+	Status    int               `json:"statusCode"`
 	ErrorText string            `json:"errorText"`
 	Cookies   []struct {
 		Blocked []string `json:"blockedReasons"`
@@ -49,7 +50,7 @@ type networkEvent struct {
 
 func requestSent(in process, e *networkEvent) tabstate.Event {
 	r := e.Request
-	if strings.HasPrefix(r.URL, "data:") || strings.HasPrefix(r.URL, "chrome-extension:") {
+	if strings.HasPrefix(r.URL, "data:") || strings.HasPrefix(r.URL, "chrome-extension:") || strings.HasPrefix(r.URL, "chrome:") {
 		return nil
 	}
 	return tabstate.RequestSent{
@@ -70,10 +71,6 @@ func headersSent(_ process, e *networkEvent) tabstate.Event {
 
 func responded(_ process, e *networkEvent) tabstate.Event {
 	return tabstate.Responded{ID: e.ID, Response: tabstate.Response(e.Response)}
-}
-
-func headersReceived(_ process, e *networkEvent) tabstate.Event {
-	return tabstate.HeadersReceived{ID: e.ID, Headers: e.Headers}
 }
 
 func requestEnded(in process, e *networkEvent) tabstate.Event {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/webmcp"
@@ -36,13 +37,15 @@ type Tab struct {
 	follower driver.Follower
 	setup    driver.Setup
 
-	mu        sync.Mutex // guards the fields below, and is never held over a call to the follower
-	private   bool       // the logs that the browser holds date from when the user had the tab
-	drag      *input.DragData
-	dragShown bool        // the page has been told that the drag has entered it
-	drawing   *time.Timer // ends the screencast of KeepDrawing
-	replay    replay
-	responses chan *webmcp.EventToolResponded // while a page's tool runs
+	mu           sync.Mutex // guards the fields below, and is never held over a call to the follower
+	private      bool       // the logs that the browser holds date from when the user had the tab
+	drag         *input.DragData
+	dragShown    bool        // the page has been told that the drag has entered it
+	drawing      *time.Timer // ends the screencast of KeepDrawing
+	replay       replay
+	signedIn     map[fetch.RequestID]bool        // the requests that have been challenged
+	preloadStuck bool                            // a preloaded script cannot be taken away
+	responses    chan *webmcp.EventToolResponded // while a page's tool runs
 }
 
 var _ interface {

@@ -23,6 +23,7 @@ var Helper = sync.OnceValues(func() (source, name string) {
 // Each of these evaluates to one function.
 var (
 	TrackTimers    = function("mainworld/timers.js", "trackTimers")
+	GuardSurfaces  = function("mainworld/surfaces.js", "guardSurfaces")
 	EvaluateToJSON = function("mainworld/evaluate.js", "evaluateToJSON")
 )
 

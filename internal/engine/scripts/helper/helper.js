@@ -16,6 +16,7 @@ import { handleFor, held } from './refs.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
 import { settle, unwatch, watch } from './settle.js';
 import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
+import { beginGuard, endGuard, heardInput, takeSurfaces } from './surfaces.js';
 import { awaitHandOver, beginTyping, continueTyping, endTyping } from './typing.js';
 import { answerChooser, dropOn, holdChooser, receiveChunk, setFiles } from './uploads.js';
 
@@ -71,13 +72,21 @@ const reads = {
   /** @param {string} channel @param {number} quietMs */
   watch(channel, quietMs) {
     watch(channel, quietMs);
+    beginGuard(channel);
     return { passwords: takePasswords() };
   },
   unwatch() {
     endTyping();
     unwatch();
+    endGuard();
   },
-  settle: async (/** @type {number} */ limitMs) => ({ ...(await settle(limitMs)), passwords: takePasswords() }),
+  /** @param {number} limitMs @param {string} channel */
+  settle: async (limitMs, channel) => ({
+    ...(await settle(limitMs)),
+    surfaces: await takeSurfaces(channel),
+    passwords: takePasswords(),
+  }),
+  heardInput,
 
   /** @param {import('./locate.js').Step[]} steps @param {{handles: number, codeWith?: string}} wanted */
   locate(steps, { handles, codeWith }) {
@@ -133,6 +142,7 @@ const reads = {
 
   leave() {
     unwatch();
+    endGuard();
     unhighlight();
     unmask();
     rest();

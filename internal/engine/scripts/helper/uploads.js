@@ -1,6 +1,7 @@
 // Files for a file input or a drop.
 import { Obstacle, sketch } from './dom.js';
 import { announce, fieldOf } from './fields.js';
+import { answerPicker } from './surfaces.js';
 
 /** @type {Uint8Array<ArrayBuffer>[][]} */
 let incoming = [];
@@ -59,14 +60,14 @@ export function dropOn(element, { x, y }, files, data) {
  */
 let chooserInput;
 
-/** @param {Element} input */
+/** @param {Element} [input] There is none behind showOpenFilePicker. */
 export function holdChooser(input) {
   chooserInput = input;
 }
 
 /** @param {FileInfo[]} files */
 export function answerChooser(files) {
-  if (!chooserInput) throw new Obstacle('the file chooser is gone');
+  if (!chooserInput) return answerPicker(transferOf(files));
   if (files.length) setFiles(chooserInput, files);
   else chooserInput.dispatchEvent(new Event('cancel', { bubbles: true }));
   chooserInput = undefined;
