@@ -19,12 +19,26 @@ var WriteClipboard = acting(Spec{Name: "write clipboard", Need: AnyTab},
 	}))
 
 // Paste puts text on the clipboard and presses the paste key.
-var Paste = acting(Spec{Name: "paste", Changes: true}, done(func(ctx context.Context, a *engine.Actor, text string) error {
+var Paste = acting(Spec{Name: "paste", Changes: true}, done(paste))
+
+func paste(ctx context.Context, a *engine.Actor, text string) error {
 	if err := a.Clipboard().Write(ctx, text); err != nil {
 		return err
 	}
-	return press(ctx, a, Keys{Chord: keys.Paste})
-}))
+	var into *engine.Document
+	err := sendKeys(ctx, a, keys.Paste, func(in engine.Input, focus engine.Focused) error {
+		var terminal bool
+		if into = focus.Document(); a.Tell(ctx, into, "watchPaste", &terminal) == nil && terminal {
+			return in.Press(ctx, keys.TerminalPaste, 0)
+		}
+		return in.Press(ctx, keys.Paste, 0)
+	})
+	var arrived bool
+	if err == nil && a.Tell(ctx, into, "sawPaste", &arrived) == nil && !arrived {
+		a.Note("The page kept the paste key for itself, so the browser pasted nothing. Check whether the text arrived.")
+	}
+	return err
+}
 
 // ClearButton clears a mouse button. On Linux the middle one pastes the user's selection, which cannot be read to compare.
 func ClearButton(ctx context.Context, clipboard engine.Clipboard, button string) error {

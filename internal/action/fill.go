@@ -18,6 +18,7 @@ import (
 type FillOptions struct {
 	Slowly bool // a key at a time, after what is there, instead of replacing it
 	Delay  time.Duration
+	Force  bool // it need not be visible or enabled
 	Submit bool // press Enter afterwards, if the field holds just what was asked for
 }
 
@@ -85,7 +86,7 @@ func fill(ctx context.Context, a *engine.Actor, args FillArgs) (filled Filled, e
 			filled.Differs, filled.Reformatted = true, last.Outcome == "reformatted"
 			a.Note(last.difference(args.Target.Text) + ".")
 		case "passedOn":
-			a.Note(args.Target.Text + " passes text on to the page, so it was sent as it is and could not be read back.")
+			a.Note("The text went in at the caret of " + args.Target.Text + ", which hands it on to the page, so it could not be read back.")
 		}
 		return nil
 	})
@@ -120,7 +121,7 @@ type typist struct {
 
 // enter sends the input that the field needs, step by step, and returns the verdict.
 func (t typist) enter(ctx context.Context) (step typingStep, err error) {
-	if err := t.actor.Tell(ctx, t.field, "beginTyping", &step, t.Value, t.Slowly); err != nil {
+	if err := t.actor.Tell(ctx, t.field, "beginTyping", &step, t.Value, t.Slowly, t.Force); err != nil {
 		return step, engine.BeforeInput(err)
 	}
 	if step.Secret {

@@ -20,6 +20,7 @@ type SelectArgs struct {
 	Target *locator.Target
 	// Options are each a value or label, an index, or a map of some of value, label and index.
 	Options []any
+	Force   bool // a native list need not be visible
 }
 
 // Selected says what a selection came to.
@@ -45,7 +46,7 @@ func selectIn(ctx context.Context, a *engine.Actor, args SelectArgs) (Selected, 
 	var control engine.Element
 	err := a.WithElement(ctx, "select in", args.Target, func(e engine.Element) error {
 		control = e
-		return a.ActForResult(ctx, e.Document(), func() error { return a.Tell(ctx, e, "selectOptions", &native, args.Options) })
+		return a.ActForResult(ctx, e.Document(), func() error { return a.Tell(ctx, e, "selectOptions", &native, args.Options, args.Force) })
 	})
 	drawn := Selected{Values: labelsOf(args.Options)}
 	switch {
@@ -90,13 +91,30 @@ type optionSearch struct {
 	Seen       string `json:"seen"`
 }
 
-func selectDrawn(ctx context.Context, a *engine.Actor, control engine.Element, name, label string) (changed bool, err error) {
+// openList clicks a control unless its list is known to be open, and reports whether the click closed it instead.
+func openList(ctx context.Context, a *engine.Actor, control *locator.Target) (closed bool, err error) {
 	var list struct {
 		Open bool `json:"open"`
 	}
-	err = a.WithElement(ctx, "select in", control.Target(name), func(e engine.Element) error { return a.Tell(ctx, e, "beginChoice", &list) })
-	if err == nil && !list.Open {
-		err = click(ctx, a, Pointing{Target: control.Target(name)})
+	var d *engine.Document
+	err = a.WithElement(ctx, "select in", control, func(e engine.Element) error {
+		d = e.Document()
+		return a.Tell(ctx, e, "beginChoice", &list)
+	})
+	if err != nil || list.Open {
+		return false, err
+	}
+	if err := click(ctx, a, Pointing{Target: control}); err != nil {
+		return false, err
+	}
+	err = a.Tell(ctx, d, "closedInstead", &closed)
+	return closed, err
+}
+
+func selectDrawn(ctx context.Context, a *engine.Actor, control engine.Element, name, label string) (changed bool, err error) {
+	closed, err := openList(ctx, a, control.Target(name))
+	if closed {
+		_, err = openList(ctx, a, control.Target(name))
 	}
 	if err != nil {
 		return false, err
@@ -109,7 +127,13 @@ func selectDrawn(ctx context.Context, a *engine.Actor, control engine.Element, n
 	if found.Chosen {
 		return false, nil
 	}
-	return true, click(ctx, a, Pointing{Target: d.Element(found.Option).Target("the option " + locator.Literal(label))})
+	option := "the option " + locator.Literal(label)
+	err = click(ctx, a, Pointing{Target: d.Element(found.Option).Target(option)})
+	var taken bool
+	if err == nil && a.Tell(ctx, d, "choiceShows", &taken, label) == nil && !taken {
+		a.Note("After the click on " + option + ", " + name + " does not show it. Check that the page took it.")
+	}
+	return true, err
 }
 
 // searchList finds an option in the open list: among those drawn, by typing into its search box, or by scrolling it.

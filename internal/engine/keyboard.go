@@ -23,6 +23,9 @@ type Focused struct {
 	in      *Document
 }
 
+// Document returns the document that holds the element.
+func (f Focused) Document() *Document { return f.in }
+
 // focused follows the focus down through frames, each of which the gate must allow.
 // Between two keys, the page gets a moment to pass the focus on.
 func (r *Reader) focused(ctx context.Context, betweenKeys bool) (Focused, error) {

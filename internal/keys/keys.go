@@ -124,6 +124,8 @@ var (
 	ArrowRight = Chord{byName["arrowright"]}
 	SelectAll  = Chord{byName["controlormeta"], byName["a"]}
 	Paste      = Chord{byName["controlormeta"], byName["v"]}
+	// TerminalPaste is for where Control+V is a character.
+	TerminalPaste = Chord{byName["shift"], byName["insert"]}
 )
 
 // Under returns the key as it is while modifiers are held.

@@ -51,6 +51,8 @@ var (
 // minJoined is the length from which a value is still told from other text once its first characters have gone into an escape.
 const minJoined = 6
 
+const minForm = 4
+
 // decodedForms lists what a value can look like in decoded text.
 func decodedForms(value string) (forms []string) {
 	for _, rewrite := range rewrites {
@@ -63,6 +65,8 @@ func decodedForms(value string) (forms []string) {
 			forms = append(forms, joined)
 		}
 	}
+	// A value that is mostly escapes decodes to so little that it would match ordinary text.
+	forms = slices.DeleteFunc(forms, func(form string) bool { return len(form) < min(len(value)/2, minForm) })
 	slices.Sort(forms)
 	return slices.Compact(forms)
 }

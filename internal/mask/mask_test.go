@@ -141,3 +141,9 @@ func TestRepetitiveText(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueOfEscapesDoesNotMaskWhatItDecodesTo(t *testing.T) {
+	if got := New([]Rule{{"%61%62", "<s>"}}).Apply("about %61%62"); got != "about <s>" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -29,6 +29,7 @@ func TestArguments(t *testing.T) {
 		`fill @e1 ""`:                    {Target: "@e1"},
 		`fill @e1 "a; b"`:                {Target: "@e1", Text: "a; b"},
 		`fill @e1 'say "hi"'`:            {Target: "@e1", Text: `say "hi"`},
+		`fill @e1 x = "a\"b"`:            {Target: "@e1", Text: `x = "a\"b"`},
 		`fill @e1 a\;b \"c\"`:            {Target: "@e1", Text: `a;b "c"`},
 		`fill [name="a b"] x`:            {Target: `[name="a b"]`, Text: "x"},
 		`fill @e1 say "hi" twice`:        {Target: "@e1", Text: `say "hi" twice`},

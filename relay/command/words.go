@@ -116,10 +116,18 @@ func plainText(words []word) string {
 	if text, escaped := escapedText(words); escaped {
 		return text
 	}
-	if len(words) == 1 {
+	if len(words) == 1 && words[0].quoted {
 		return words[0].text
 	}
-	return freeText(words, func(w word) string { return unescape.Replace(w.raw) })
+	return freeText(words, func(w word) string { return quotedOrEscaped.ReplaceAllStringFunc(w.raw, unescapeUnlessQuoted) })
+}
+
+// unescapeUnlessQuoted leaves the escapes within quotes that stay, as in x = "a\"b".
+func unescapeUnlessQuoted(part string) string {
+	if part[0] == '\\' {
+		return unescape.Replace(part)
+	}
+	return strings.ReplaceAll(part, `\;`, ";")
 }
 
 var whiteSpaceEscapes = strings.NewReplacer(`\\`, `\`, `\t`, "\t", `\n`, "\n", `\r`, "\r")

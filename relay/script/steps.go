@@ -130,12 +130,14 @@ var steps = map[string]handler{
 		return do(ctx, s, action.WaitForLoad, action.None{})
 	},
 
-	"click":   running(action.Click, step.pointing),
-	"hover":   running(action.Hover, step.pointing),
-	"check":   running(action.Check, func(s step) action.CheckArgs { return action.CheckArgs{Pointing: s.pointing(), Checked: s.Flag} }),
-	"focus":   running(action.Focus, step.element),
-	"scroll":  running(action.ScrollTo, step.element),
-	"select":  running(action.Select, func(s step) action.SelectArgs { return action.SelectArgs{Target: s.target, Options: s.Options} }),
+	"click":  running(action.Click, step.pointing),
+	"hover":  running(action.Hover, step.pointing),
+	"check":  running(action.Check, func(s step) action.CheckArgs { return action.CheckArgs{Pointing: s.pointing(), Checked: s.Flag} }),
+	"focus":  running(action.Focus, step.element),
+	"scroll": running(action.ScrollTo, step.element),
+	"select": running(action.Select, func(s step) action.SelectArgs {
+		return action.SelectArgs{Target: s.target, Options: s.Options, Force: s.Force}
+	}),
 	"fill":    fill,
 	"drag":    drag,
 	"upload":  upload,
@@ -203,7 +205,8 @@ func poll(ctx context.Context, s step) (any, error) {
 }
 
 func fill(ctx context.Context, s step) (any, error) {
-	args := action.FillArgs{Target: s.target, FillOptions: action.FillOptions{Slowly: s.Flag, Delay: milliseconds(s.Delay)}}
+	options := action.FillOptions{Slowly: s.Flag, Delay: milliseconds(s.Delay), Force: s.Force}
+	args := action.FillArgs{Target: s.target, FillOptions: options}
 	value, named := s.call.Secret(s.Text)
 	if args.Value = value; named {
 		args.Secret = s.Text

@@ -1,4 +1,6 @@
-// What a copy or a cut in this document put on the clipboard.
+// What a copy or a cut in this document put on the clipboard, and whether a paste arrived.
+import { focusedElement } from './dom.js';
+import { isStandIn, widgetKind } from './standins.js';
 
 let copied = '';
 let listening = new AbortController();
@@ -28,3 +30,18 @@ export function takeCopied() {
   listening.abort();
   return text;
 }
+
+let pasted = false;
+const notePaste = () => {
+  pasted = true;
+};
+
+/** Says whether the focus is in a terminal, for which the usual paste key is a character. */
+export function watchPaste() {
+  pasted = false;
+  addEventListener('paste', notePaste, { capture: true, once: true });
+  const field = focusedElement();
+  return field !== null && isStandIn(field) && widgetKind(field) === 'terminal';
+}
+
+export const sawPaste = () => pasted;

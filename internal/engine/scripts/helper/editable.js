@@ -46,6 +46,14 @@ export function editableText(root, standIn) {
   return lines.join('\n');
 }
 
+/** The mentions, pictures and other things in the lines of an editor that are not its text. @param {Element} scope */
+export const objectsIn = scope =>
+  [...scope.querySelectorAll('img, [contenteditable=false]')].filter(object =>
+    object instanceof HTMLImageElement
+      ? object.width > 8
+      : squeeze(object.textContent) && getComputedStyle(object).display.startsWith('inline') && !object.ariaHidden,
+  );
+
 /** @param {string} text */
 export const squeeze = text => text.replace(FILLERS, '').replace(/\s/g, '');
 

@@ -1,13 +1,13 @@
 // What the relay can call in a frame. Where the browser has isolated worlds it runs in one, which the page can neither see nor change.
 import { rest, wake } from './changes.js';
-import { takeCopied, watchCopy } from './clipboard.js';
+import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
 import { adoptFrame, adoptRoot, findHosts, takeHosts } from './hosts.js';
-import { beginChoice, findOption, scrollList, selectOptions } from './lists.js';
+import { beginChoice, choiceShows, closedInstead, findOption, scrollList, selectOptions } from './lists.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { takePasswords } from './passwords.js';
@@ -156,6 +156,10 @@ const acts = {
   takeCopied,
   continueTyping,
   findOption,
+  choiceShows,
+  closedInstead,
+  watchPaste,
+  sawPaste,
   scrollList,
   scrollBack,
   swallowClick,

@@ -1,12 +1,14 @@
 // Lists to pick from: native ones, and those that a page draws. Only a control's own list is ever searched.
 import { collapse, focusedElement, isVisible, lineage, nextFrame, Obstacle, queryDeep, referencedBy, sketch } from './dom.js';
-import { announce, fieldOf, isTextControl } from './fields.js';
+import { announce, fieldOf, isTextControl, valueIn } from './fields.js';
 import { nameOf } from './names.js';
 import { handleFor } from './refs.js';
 import { isDisabled, roleOf } from './roles.js';
 
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 const LISTS = '[role=listbox], [role=menu], [role=tree]';
+/** What may be an option in a list with no roles. */
+const ITEMS = 'li, [data-value]';
 const NAMED_OPTIONS = 20;
 /** How far from its control an open list may be drawn and still be taken for its own. */
 const ADJACENT_PX = 24;
@@ -21,11 +23,12 @@ const listLabels = labels =>
 /**
  * Picks options of a native list by value or label, by index, or by all the fields given. Returns nothing for any other kind of element.
  * @param {Element} element @param {(string | number | {value?: string, label?: string, index?: number})[]} wanted
+ * @param {boolean} force
  */
-export function selectOptions(element, wanted) {
+export function selectOptions(element, wanted, force) {
   const select = element.closest('select') ?? fieldOf(element);
   if (!(select instanceof HTMLSelectElement)) return undefined;
-  if (!isVisible(select)) throw new Obstacle('it is not visible', true);
+  if (!force && !isVisible(select)) throw new Obstacle('it is not visible', true);
   if (isDisabled(select)) throw new Obstacle('it is disabled', true);
   if (wanted.length > 1 && !select.multiple) throw new Obstacle('it takes one value only');
   const options = [...select.options];
@@ -60,12 +63,26 @@ export function selectOptions(element, wanted) {
 
 /**
  * The drawn list being picked from.
- * @type {{control: Element, shownBefore: Set<Element>, focusedBefore: Element | null, seen: Set<string>, scrolled?: boolean} |
- * undefined}
+ * @type {{
+ *   control: Element, shownBefore: Set<Element>, focusedBefore: Element | null, seen: Set<string>,
+ *   scrolled?: boolean, option?: Element,
+ * } | undefined}
  */
 let choice;
 
-const shownParts = () => queryDeep(document, `${LISTS}, ${OPTIONS}`).filter(isVisible);
+const shownParts = (selector = `${LISTS}, ${OPTIONS}`) => queryDeep(document, selector).filter(isVisible);
+
+/** Whether a list is laid over the page, as an open menu is. @param {Element} list @param {Element} control */
+function floats(list, control) {
+  const around = new Set(lineage(control));
+  return lineage(list).some(part => !around.has(part) && /absolute|fixed/.test(getComputedStyle(part).position));
+}
+
+/** @param {Element[]} parts */
+const listsOf = parts => [...new Set(parts.map(part => part.closest(LISTS) ?? part.parentElement ?? part))];
+
+/** @param {Element} control */
+const listsBeside = control => listsOf(shownParts()).filter(list => touches(list, control) && !ownedByAnother(list));
 
 /** The elements that may carry a control's ARIA: itself, the box around it, and its field or button. @param {Element} control */
 const partsOf = control => [
@@ -85,10 +102,14 @@ export function beginChoice(control) {
   const submits = /** @type {HTMLButtonElement} */ (control).type === 'submit' && control.closest('form');
   if (!opensList && (submits || control.matches('a[href]:not([href^="#"]), input[type=checkbox], input[type=radio]')))
     throw new Obstacle(`${sketch(control)} is not a list; use browser_click`);
-  choice = { control, shownBefore: new Set(shownParts()), focusedBefore: focusedElement(), seen: new Set() };
   const closed = partsOf(control).some(part => part.ariaExpanded === 'false');
+  const shownBefore = new Set(shownParts(`${LISTS}, ${OPTIONS}, ${ITEMS}`));
+  choice = { control, shownBefore, focusedBefore: focusedElement(), seen: new Set() };
   return { open: isExpanded(control) || (!closed && declaredLists(control).some(isVisible)) };
 }
+
+/** Whether the click on the control closed a list and opened none: then that was its own, open already. */
+export const closedInstead = () => !ownLists().some(isVisible) && [...(choice?.shownBefore ?? [])].some(part => !isVisible(part));
 
 /** The lists that a control is, holds or names. @param {Element} control */
 function declaredLists(control) {
@@ -108,13 +129,12 @@ function ownLists() {
   const { control, shownBefore } = choice;
   const declared = declaredLists(control);
   if (declared.length) return declared;
-  /** @param {Element[]} parts */
-  const listsOf = parts => [...new Set(parts.map(part => part.closest(LISTS) ?? part.parentElement ?? part))];
-  const shown = shownParts();
-  const own = listsOf(shown.filter(part => !shownBefore.has(part) || lineage(part).includes(control)));
-  return own.length || !isExpanded(control)
-    ? own
-    : listsOf(shown).filter(list => touches(list, control) && !ownedByAnother(list));
+  const own = listsOf(shownParts().filter(part => !shownBefore.has(part) || lineage(part).includes(control)));
+  if (own.length) return own;
+  const beside = isExpanded(control) ? listsBeside(control) : [];
+  if (beside.length) return beside;
+  const fresh = listsOf(shownParts(ITEMS).filter(item => !shownBefore.has(item)));
+  return fresh.filter(list => lineage(list).includes(control) || (floats(list, control) && touches(list, control)));
 }
 
 /** @param {Element} list @param {Element} control */
@@ -154,11 +174,20 @@ const plainLabel = text => collapse(text.replace(/[\p{So}\p{Co}]|\ufe0f/gu, ' ')
 /** @param {Element} option */
 const labelOf = option => nameOf(option, 'option');
 
-/** The title above an option's description. A part marked as matching a search is no title. @param {Element} option */
+/** The text that is drawn apart from the description below or beside it. @param {Element} option */
 function titleOf(option) {
-  const lines = option instanceof HTMLElement ? option.innerText.split('\n').map(plainLabel).filter(Boolean) : [];
+  const range = new Range();
+  let [title, last] = ['', new DOMRect()];
+  for (const walker = document.createTreeWalker(option, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
+    range.selectNode(walker.currentNode);
+    const boxes = [...range.getClientRects()];
+    if (!boxes.length) continue;
+    if (plainLabel(title) && (boxes[0].top > last.bottom - 3 || boxes[0].left > last.right + 3)) break;
+    [title, last] = [title + walker.currentNode.nodeValue, boxes[boxes.length - 1]];
+  }
+  // A part marked as matching a search is no title.
   const marks = [...option.querySelectorAll('mark, b, strong, em, [class*=ighlight]')];
-  return marks.some(mark => plainLabel(mark.textContent) === lines[0]) ? undefined : lines[0];
+  return marks.some(mark => plainLabel(mark.textContent) === plainLabel(title)) ? undefined : plainLabel(title);
 }
 
 /** A longer or shorter word is never a match. @param {Element[]} options @param {string} wanted */
@@ -187,7 +216,8 @@ function searchBox() {
 export function findOption(wanted) {
   const options = [...new Set(ownLists().flatMap(optionsOf))];
   const option = matchOption(options, wanted);
-  if (option) {
+  if (option && choice) {
+    choice.option = option;
     // In a list of several choices, a click would take it away again.
     const toggles = option.closest('[aria-multiselectable=true]') || roleOf(option) === 'menuitemcheckbox';
     return { option: handleFor(option), chosen: Boolean(toggles) && (option.ariaChecked ?? option.ariaSelected) === 'true' };
@@ -196,6 +226,17 @@ export function findOption(wanted) {
     if (choice && choice.seen.size <= NAMED_OPTIONS) choice.seen.add(labelOf(other));
   const box = /** @type {HTMLInputElement | undefined} */ (searchBox());
   return { search: box && handleFor(box), searchText: box?.value, seen: listLabels([...(choice?.seen ?? [])]) };
+}
+
+/** Whether anything shows that the page took the option that was clicked. @param {string} wanted */
+export function choiceShows(wanted) {
+  const { control, option } = choice ?? {};
+  if (!control?.isConnected || !option || option.role?.startsWith('menuitem')) return true;
+  if (option.matches('[aria-selected=true], [aria-checked=true], :has(:checked)')) return true;
+  const around = /** @type {HTMLElement} */ (lineage(control)[2] ?? control);
+  const shown = plainLabel([around.innerText, valueIn(control), nameOf(control, '')].join(' '));
+  const stillOpen = isVisible(option) && !option.closest('[aria-multiselectable=true]');
+  return !stillOpen && [wanted, labelOf(option)].some(text => shown.includes(plainLabel(text)));
 }
 
 /** Shows the next part of a list that draws only what is in view, starting from its top. Says whether there was any. */

@@ -4,6 +4,7 @@ import { boxesOf, elementAt, isFrame, isVisible, lineage, nextFrame, Obstacle, s
 import { frameMatrix, mapPoint } from './frames.js';
 import { labelsOf } from './names.js';
 import { isDisabled } from './roles.js';
+import { drawnFor } from './standins.js';
 
 /** @typedef {import('./frames.js').Point} Point */
 
@@ -20,13 +21,13 @@ const SPOTS = [
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const GUARD_MS = 3000;
 
-/** The element, and the labels that a person would click in its place. @param {Element} element */
-const surfacesOf = element => [element, ...labelsOf(element)];
+/** The element, and what a person would click in its place. @param {Element} element */
+const surfacesOf = element => [drawnFor(element) ?? element, ...labelsOf(element)];
 
 /** @param {Element | null} hit @param {Element} element */
 function reaches(hit, element) {
   const line = lineage(hit);
-  if (line.includes(element)) return true;
+  if (line.includes(drawnFor(element) ?? element)) return true;
   // Text slotted straight into the element is reported as its host; and a button takes the clicks of all inside it.
   const ancestors = lineage(element);
   if (hit && element.getRootNode() !== hit.getRootNode() && ancestors.includes(hit) && element.querySelector('slot')) return true;

@@ -16,8 +16,12 @@ let action;
 /** @type {Element | null} */
 let keyed = null;
 
-/** The element whose caret or selection the agent placed on purpose, with keys or a double click. */
+/** The element whose caret or selection the agent placed on purpose, with keys, a double or triple click, or by words. */
 export const lastKeyed = () => keyed;
+
+export function noteCaretPlaced() {
+  keyed = focusedElement();
+}
 
 /** Whether timers that the action set off have yet to run. */
 export const hasTimers = () => action?.timers !== undefined;
@@ -63,10 +67,10 @@ export function watch(channel, quietMs) {
   };
   for (const type of ['input', 'keyup']) addEventListener(type, noteTyping, { capture: true, signal });
   /** @param {Event} event */
-  const noteKeys = ({ isTrusted, type }) => {
-    if (isTrusted) keyed = type === 'pointerdown' ? null : focusedElement();
+  const noteKeys = event => {
+    if (event.isTrusted) keyed = event instanceof MouseEvent && event.detail < 2 ? null : focusedElement();
   };
-  for (const type of ['keydown', 'pointerdown', 'dblclick']) addEventListener(type, noteKeys, { capture: true, signal });
+  for (const type of ['keydown', 'click']) addEventListener(type, noteKeys, { capture: true, signal });
   // A link with a download attribute shows up nowhere else until its response arrives.
   navigation.addEventListener(
     'navigate',

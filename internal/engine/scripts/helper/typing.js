@@ -1,10 +1,11 @@
 // Getting text into a field exactly. Each kind of field has a generator that yields the real input
 // which the relay is to send, looks at what came of it, and returns a verdict.
 import { focusedElement, isVisible, lineage, nextFrame, Obstacle, sketch } from './dom.js';
-import { askForCopy, editableText, editingHost, offerPaste, selectContents, squeeze } from './editable.js';
+import { askForCopy, editableText, editingHost, objectsIn, offerPaste, selectContents, squeeze } from './editable.js';
 import { announce, fieldOf, focus, isTextControl, takesText } from './fields.js';
 import { isDisabled, isPassword } from './roles.js';
 import { afterTimers, hasTimers, lastKeyed } from './settle.js';
+import { isStandIn, widgetKind } from './standins.js';
 
 /**
  * @typedef {'insert' | 'insertLines' | 'keys' | 'delete' | 'selectAll' | 'caretRight'} Input
@@ -36,10 +37,14 @@ const FORMAT_BY_TYPE = {
 /** @type {{host: HTMLElement, method: Method, stop: AbortController, judge?: Judge, secret: boolean} | undefined} */
 let typing;
 
-/** Focuses a field, and returns the first input to send. @param {Element} element @param {string} text @param {boolean} slowly */
-export async function beginTyping(element, text, slowly) {
+/**
+ * Focuses a field, and returns the first input to send.
+ * @param {Element} element @param {string} text @param {boolean} slowly @param {boolean} force
+ */
+export async function beginTyping(element, text, slowly, force) {
   const field = /** @type {HTMLElement} */ (fieldOf(element));
-  checkTypable(field, element, text);
+  checkTypable(field, text);
+  if (!force) checkUsable(field, element);
   const host = isTextControl(field) ? field : editingHost(field);
   const entered = focusedElement() === host;
   focus(host, { preventScroll: true });
@@ -77,22 +82,27 @@ export async function continueTyping() {
 
 export const endTyping = () => typing?.stop.abort();
 
-/** @param {HTMLElement} field @param {Element} target @param {string} text */
-function checkTypable(field, target, text) {
+/** @param {HTMLElement} field @param {string} text */
+function checkTypable(field, text) {
   if (!takesText(field) || field.matches('img, hr, br, iframe, video'))
     throw new Obstacle(`${sketch(field)} takes no text; target a text field, or use browser_click or browser_select_option`);
   if (field.matches('table, thead, tbody, tr') && field !== editingHost(field))
     throw new Obstacle('it is several cells; target one of them');
-  if (!isVisible(field) && !isVisible(target) && !(isStandIn(field) && field.checkVisibility()))
-    throw new Obstacle('it is not visible', true);
-  if (isDisabled(field)) throw new Obstacle('it is disabled', true);
   if (field.matches('input[type=number]') && Number.isNaN(Number(text)))
     throw new Obstacle('it is a number field; pass a number');
 }
 
+/** @param {HTMLElement} field @param {Element} target */
+function checkUsable(field, target) {
+  if (!isVisible(field) && !isVisible(target) && !(isStandIn(field) && field.checkVisibility()))
+    throw new Obstacle('it is not visible', true);
+  if (isDisabled(field)) throw new Obstacle('it is disabled', true);
+}
+
 /** @param {HTMLElement} field @param {Request} request @returns {Method} */
 function methodFor(field, request) {
-  if (isStandIn(field)) return inCodeEditor(field) ? intoCodeEditor(field, request) : throughStandIn(field, request);
+  // The select-all key is a command in a terminal, so only what calls itself an editor gets it.
+  if (isStandIn(field)) return widgetKind(field) === 'editor' ? intoCodeEditor(field, request) : throughStandIn(field, request);
   if (!isTextControl(field)) return intoRichText(field, request);
   if (request.slowly || spillsIntoBoxes(field, request.text)) return keyByKey(field, request);
   return field instanceof HTMLInputElement && field.type in FORMAT_BY_TYPE
@@ -100,32 +110,11 @@ function methodFor(field, request) {
     : intoControl(field, request);
 }
 
-/** Terminals and code editors draw their own text, and take input through a field that nobody sees. @param {HTMLElement} field */
-function isStandIn(field) {
-  if (!(field instanceof HTMLTextAreaElement)) return Boolean(Reflect.get(field, 'editContext')) && !field.isContentEditable;
-  /** @param {Element} element */
-  const tiny = element => Math.min(element.clientWidth, element.clientHeight) <= 4;
-  const { opacity, zIndex } = getComputedStyle(field);
-  const parent = field.parentElement;
-  const clipped = parent !== null && tiny(parent) && getComputedStyle(parent).overflow === 'hidden';
-  return opacity === '0' || Number(zIndex) < 0 || tiny(field) || clipped;
-}
-
-/** The select-all key is a command in a terminal, so only what calls itself an editor gets it. @param {Element} field */
-function inCodeEditor(field) {
-  for (const element of lineage(field).slice(0, 5)) {
-    const words = ['role', 'aria-roledescription', 'aria-label', 'class'].map(name => element.getAttribute(name)).join(' ');
-    if (/term|shell|tty/i.test(words)) return false;
-    if (/editor|code/i.test(words)) return true;
-  }
-  return false;
-}
-
 /** @param {string} holds @param {string} wanted @returns {Verdict} */
 function compare(holds, wanted) {
   if (holds === wanted) return { outcome: 'exact' };
-  /** A decimal point is no mere separator. @param {string} text */
-  const bare = text => text.replace(/\.0*$|[ \-()/,+$€£%]/g, '').toLowerCase();
+  /** A sign and a decimal mark are no mere separators. @param {string} text */
+  const bare = text => text.replace(/\.0*$|(?<=[\w)] ?)-|,(?=\d{3}(?!\d))|[ ()/+$€£%]/g, '').toLowerCase();
   return { outcome: !wanted.includes('\n') && bare(holds) === bare(wanted) ? 'reformatted' : 'differs', holds };
 }
 
@@ -172,8 +161,8 @@ function judgeControl(control, before, wanted) {
   const holds = successor && isTextControl(successor) ? successor.value : control.value;
   const verdict = compare(holds, control instanceof HTMLInputElement ? wanted.replace(/\n+$/, '') : wanted);
   if (verdict.outcome !== 'differs' || holds !== before) return verdict;
-  // A text area that empties itself is a console of some kind; a one-line field that does so has turned the text down.
-  return holds === '' && control instanceof HTMLTextAreaElement ? { outcome: 'passedOn' } : { outcome: 'rejected', holds };
+  // A console empties its field as it takes the text; any other field that does so has turned the text down.
+  return holds === '' && widgetKind(control) === 'terminal' ? { outcome: 'passedOn' } : { outcome: 'rejected', holds };
 }
 
 /** @param {TextControl} control @param {Request} request @returns {Method} */
@@ -183,10 +172,12 @@ async function* intoControl(control, { text, signal }) {
   control.select();
   guardInput(control, signal, () => control.select());
   yield text ? 'insert' : 'delete';
-  if (!(await settlesExact(judge)) && control instanceof HTMLTextAreaElement && judge().outcome === 'differs' && control.value) {
+  if ((await settlesExact(judge)) || !(control instanceof HTMLTextAreaElement)) return judge;
+  const fits = control.maxLength < 0 || text.length <= control.maxLength;
+  if (fits && judge().outcome === 'differs' && control.value) {
     control.select();
     if (offerPaste(control, text)) await settlesExact(judge);
-    else control.selectionStart = control.selectionEnd;
+    control.selectionStart = control.selectionEnd;
   }
   return judge;
 }
@@ -219,12 +210,14 @@ async function* keyByKey(control, { text, slowly, keepCaret, signal }) {
   if (!slowly) control.select();
   addEventListener('keydown', follow, { capture: true, signal });
   yield 'keys';
-  const wanted = before.slice(0, from) + text + before.slice(to);
+  // Tab leaves a field, and Enter may send what it holds; only what comes before them can be read back.
+  const [own] = text.split(control instanceof HTMLInputElement ? /[\n\t]/ : '\t');
+  const wanted = before.slice(0, from) + own + before.slice(to);
   /** @type {Judge} */
   const judge = () => {
-    if (control instanceof HTMLInputElement && (control.type in FORMAT_BY_TYPE || /[\n\t]/.test(text)))
-      return { outcome: 'passedOn' };
-    return boxes.size > 1 ? compare([...boxes].map(box => box.value).join(''), wanted) : judgeControl(control, before, wanted);
+    const holds = [...boxes].map(box => box.value).join('');
+    if (!holds && (text.includes('\n') || boxes.size > 1)) return { outcome: 'passedOn' };
+    return boxes.size > 1 && own === text ? compare(holds, wanted) : judgeControl(control, before, wanted);
   };
   await settlesExact(judge);
   return judge;
@@ -261,9 +254,13 @@ async function* intoRichText(scope, { text, slowly, keepCaret, signal }) {
   const before = editableText(scope);
   const own = slowly ? before + text : text;
   const [above, below] = editableText(host, { of: scope, text: '\0' }).split('\0');
+  const objects = slowly ? [] : objectsIn(scope);
   /** @type {Judge} */
   const judge = () => {
     const all = editableText(host);
+    const left = objects.filter(object => scope.contains(object)).map(object => object.textContent || '(an image)');
+    if (left.length) return { outcome: 'differs', holds: [editableText(scope), ...left].join(' + ') };
+    if (slowly && text.includes('\n') && !squeeze(all)) return { outcome: 'passedOn' }; // Enter sent it.
     if (withoutBlankLines(all) === withoutBlankLines(above + own.replaceAll('\u00a0', ' ') + below)) return { outcome: 'exact' };
     if (
       slowly &&
@@ -278,7 +275,9 @@ async function* intoRichText(scope, { text, slowly, keepCaret, signal }) {
     return { outcome: all === above + before + below ? 'rejected' : 'differs', holds };
   };
 
-  const pasted = !slowly && text.includes('\n') && offerPaste(host, text);
+  let pasted = !slowly && text.includes('\n') && offerPaste(host, text);
+  // Some pages only forbid pasting.
+  if (pasted && !(await settlesExact(judge)) && judge().outcome === 'rejected' && !hasTimers()) pasted = false;
   if (!slowly && !pasted) guardInput(host, signal);
   if (slowly) yield 'keys';
   else if (text && !pasted) yield 'insert';
