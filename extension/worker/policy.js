@@ -7,6 +7,7 @@ const qualify = table =>
 
 const commands = qualify({
   DOM: 'describeNode getFrameOwner resolveNode',
+  DOMDebugger: 'getEventListeners',
   Emulation: 'setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled',
   Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
   Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent insertText setInterceptDrags',

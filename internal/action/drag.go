@@ -26,7 +26,14 @@ type DragArgs struct{ From, To Pointing }
 // Drag drags one element onto another, as an HTML drag or with plain pointer events, whichever the page uses.
 var Drag = acting(Spec{Name: "drag", Changes: true}, done(drag)).
 	shownAs(func(args DragArgs, _ None) []locator.Call {
-		return args.From.Target.Call("dragTo", locator.Code(args.To.Target.Code))
+		to := locator.Code(args.To.Target.Code)
+		if args.From.Position == nil && args.To.Position == nil {
+			return args.From.Target.Call("dragTo", to)
+		}
+		return args.From.Target.Call("dragTo", to, struct {
+			Source *engine.Point `json:"sourcePosition,omitzero"`
+			Target *engine.Point `json:"targetPosition,omitzero"`
+		}{args.From.Position, args.To.Position})
 	})
 
 func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
@@ -57,6 +64,25 @@ func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
 		})
 	})
 }
+
+// DragByArgs are the arguments of DragBy.
+type DragByArgs struct {
+	Target *locator.Target
+	By     engine.Point
+}
+
+// DragBy drags an element by a distance.
+var DragBy = acting(Spec{Name: "drag by", Changes: true}, done(func(ctx context.Context, a *engine.Actor, args DragByArgs) error {
+	var stroke Stroke
+	err := a.AimAt(ctx, "drag", args.Target, engine.Aim{}, func(_ engine.Element, spot engine.Spot) error {
+		stroke = Stroke{spot.Point, engine.Point{X: spot.X + args.By.X, Y: spot.Y + args.By.Y}}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return dragBetween(ctx, a, stroke)
+}))
 
 // Stroke is two points of the viewport.
 type Stroke struct{ From, To engine.Point }

@@ -52,6 +52,7 @@ var Fill = acting(Spec{Name: "fill", Changes: true}, fill).shownAs(func(args Fil
 // typingStep is the next input that the helper's typing.js asks for, or else its verdict.
 type typingStep struct {
 	Send      string `json:"send"`
+	Times     int    `json:"times"` // if more than once
 	Secret    bool   `json:"secret"`
 	Outcome   string `json:"outcome"`
 	Holds     string `json:"holds"`
@@ -131,8 +132,10 @@ func (t typist) enter(ctx context.Context) (step typingStep, err error) {
 		return step, engine.BeforeInput(err)
 	}
 	for step.Send != "" {
-		if err := t.send(ctx, step.Send); err != nil {
-			return step, err
+		for range max(step.Times, 1) {
+			if err := t.send(ctx, step.Send); err != nil {
+				return step, err
+			}
 		}
 		step = typingStep{Secret: step.Secret}
 		if err := t.actor.Tell(ctx, t.field.Document(), "continueTyping", &step); err != nil {
@@ -142,7 +145,9 @@ func (t typist) enter(ctx context.Context) (step typingStep, err error) {
 	return step, nil
 }
 
-var editingKeys = map[string]keys.Chord{"selectAll": keys.SelectAll, "caretRight": keys.ArrowRight, "delete": keys.Delete}
+var editingKeys = map[string]keys.Chord{
+	"selectAll": keys.SelectAll, "caretLeft": keys.ArrowLeft, "caretRight": keys.ArrowRight, "delete": keys.Delete,
+}
 
 func (t typist) send(ctx context.Context, kind string) error {
 	switch kind {

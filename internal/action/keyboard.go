@@ -2,6 +2,8 @@ package action
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
@@ -14,6 +16,7 @@ type Keys struct {
 	Name  string
 	Chord keys.Chord
 	Hold  time.Duration // between press and release
+	Times int           // of Press, if more than once
 }
 
 // ParseKeys reads a key or a chord, such as Control+a.
@@ -24,10 +27,24 @@ func ParseKeys(name string) (Keys, error) {
 
 // Press presses and releases a chord on whatever has the focus.
 var Press = acting(Spec{Name: "press", Changes: true}, done(press)).
-	shownAs(func(k Keys, _ None) []locator.Call { return on("keyboard", "press", k.Name) })
+	shownAs(func(k Keys, _ None) []locator.Call {
+		return slices.Repeat(on("keyboard", "press", k.Name), max(k.Times, 1))
+	})
 
 func press(ctx context.Context, a *engine.Actor, k Keys) error {
-	return sendKeys(ctx, a, k.Chord, func(in engine.Input, _ engine.Focused) error { return in.Press(ctx, k.Chord, k.Hold) })
+	return sendKeys(ctx, a, k.Chord, func(in engine.Input, _ engine.Focused) error {
+		err := in.Press(ctx, k.Chord, k.Hold)
+		for sent := 1; sent < k.Times; sent++ {
+			if err == nil { // A key may move the focus into another site's frame, or leave the page.
+				_, err = a.Focused(ctx)
+			}
+			if err != nil {
+				return fmt.Errorf("the key was pressed %d of %d times: %w", sent, k.Times, engine.Sealed(err))
+			}
+			err = in.Press(ctx, k.Chord, k.Hold)
+		}
+		return err
+	})
 }
 
 // KeyDown presses a chord's last key and leaves it down.

@@ -129,7 +129,10 @@ func selectDrawn(ctx context.Context, a *engine.Actor, control engine.Element, n
 	}
 	option := "the option " + locator.Literal(label)
 	err = click(ctx, a, Pointing{Target: d.Element(found.Option).Target(option)})
-	var taken bool
+	var undone, taken bool
+	if err == nil && a.Tell(ctx, d, "choiceUndone", &undone) == nil && undone {
+		return false, click(ctx, a, Pointing{Target: d.Element(found.Option).Target(option)})
+	}
 	if err == nil && a.Tell(ctx, d, "choiceShows", &taken, label) == nil && !taken {
 		a.Note("After the click on " + option + ", " + name + " does not show it. Check that the page took it.")
 	}

@@ -97,6 +97,13 @@ type RootFinder interface {
 	ClosedRoots(ctx context.Context, everywhere bool) ([]tabstate.Node, error)
 }
 
+// ListenerFinder is a Realm that can see the page's event listeners.
+type ListenerFinder interface {
+	// CallWithListeners is Call with the nodes that listen for clicks, and that it has not been given before, after the values.
+	// It makes no call if there are none.
+	CallWithListeners(ctx context.Context, args ...any) error
+}
+
 // Entry is a page in a tab's history.
 type Entry struct {
 	ID  int64

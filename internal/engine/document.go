@@ -276,3 +276,12 @@ func (d *Document) findClosedRoots(ctx context.Context, everywhere bool) error {
 	}
 	return nil
 }
+
+// findListeners hands the helper the elements that listen for clicks, where the driver can see that.
+func (d *Document) findListeners(ctx context.Context) error {
+	finder, able := d.realm.(driver.ListenerFinder)
+	if !able {
+		return nil
+	}
+	return d.wait(ctx, func(ctx context.Context) error { return finder.CallWithListeners(ctx, false, "adoptListeners") })
+}

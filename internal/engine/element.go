@@ -22,6 +22,9 @@ type Element struct {
 // Element returns the element behind a handle that the document's helper gave.
 func (d *Document) Element(handle int) Element { return Element{d, handle} }
 
+// Whole stands for the document, for the helper's methods that take an element or none.
+func (d *Document) Whole() Element { return Element{in: d} }
+
 // Document returns the document that holds the element.
 func (e Element) Document() *Document { return e.in }
 
@@ -99,7 +102,7 @@ func (r *Reader) Locate(ctx context.Context, steps []locator.Step, want Wanted) 
 		}
 		var owner Element
 		if owner, err = found.only(); err == nil {
-			d, err = r.requireChild(ctx, owner)
+			d, err = r.Content(ctx, owner)
 		}
 		steps = steps[cut+1:]
 	}

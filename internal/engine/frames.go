@@ -42,8 +42,8 @@ func (p *Page) listFrames(ctx context.Context, process tabstate.ProcessID) error
 	return p.wait(ctx, func(ctx context.Context) error { return p.tab.ListFrames(ctx, process) })
 }
 
-// requireChild returns the document in an element that is a frame, asking the user about its site if need be.
-func (r *Reader) requireChild(ctx context.Context, owner Element) (*Document, error) {
+// Content returns the document in an element that is a frame, asking the user about its site if need be.
+func (r *Reader) Content(ctx context.Context, owner Element) (*Document, error) {
 	f, err := owner.child(ctx)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (r *Reader) RequireContent(ctx context.Context, e Element) error {
 	if err := e.Read(ctx, "inspect", &state); err != nil || !state.Frame {
 		return err
 	}
-	_, err := r.requireChild(ctx, e)
+	_, err := r.Content(ctx, e)
 	return err
 }
 

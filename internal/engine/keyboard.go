@@ -35,7 +35,7 @@ func (r *Reader) focused(ctx context.Context, betweenKeys bool) (Focused, error)
 		if err = d.Read(ctx, "focused", &focus, betweenKeys); err != nil || focus.Frame == 0 {
 			return focus, err
 		}
-		d, err = r.requireChild(ctx, Element{d, focus.Frame})
+		d, err = r.Content(ctx, Element{d, focus.Frame})
 	}
 	return Focused{}, err
 }

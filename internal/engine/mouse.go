@@ -21,7 +21,7 @@ func (a *Actor) DocumentAt(ctx context.Context, at Point) (*Document, error) {
 		if err = d.Read(ctx, "at", &hit, at); err != nil || hit.Frame == 0 {
 			break
 		}
-		d, err = a.requireChild(ctx, Element{d, hit.Frame})
+		d, err = a.Content(ctx, Element{d, hit.Frame})
 		at = hit.Point
 	}
 	return d, err

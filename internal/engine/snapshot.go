@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -47,7 +48,7 @@ type snapshotRequest struct {
 }
 
 type frameSnapshot struct {
-	NewHosts  bool            `json:"newHosts"` // nothing was read, because closed shadow roots have to be looked for first
+	NewHosts  bool            `json:"newHosts"` // nothing was read: closed shadow roots and listeners have to be looked for first
 	About     About           `json:"about"`
 	Text      string          `json:"text"`
 	Diff      bool            `json:"diff"`
@@ -103,7 +104,7 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 	}
 	own, err := d.snapshot(ctx, request)
 	if own.NewHosts {
-		if err = d.findClosedRoots(ctx, request.Mode != Diff); err == nil {
+		if err = cmp.Or(d.findClosedRoots(ctx, request.Mode != Diff), d.findListeners(ctx)); err == nil {
 			request.HostsKnown = true
 			own, err = d.snapshot(ctx, request)
 		}

@@ -121,6 +121,7 @@ type Chord []Key
 var (
 	Enter      = Chord{byName["enter"]}
 	Delete     = Chord{byName["delete"]}
+	ArrowLeft  = Chord{byName["arrowleft"]}
 	ArrowRight = Chord{byName["arrowright"]}
 	SelectAll  = Chord{byName["controlormeta"], byName["a"]}
 	Paste      = Chord{byName["controlormeta"], byName["v"]}

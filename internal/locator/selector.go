@@ -28,7 +28,7 @@ type Match struct {
 
 var (
 	refPattern    = regexp.MustCompile(`^(?:@|aria-ref=|\[?ref=)?e(\d{1,15})\]?$`)
-	enginePattern = regexp.MustCompile(`(?s)^(css|xpath|text|id|data-testid|nth|visible)=(.*)$`)
+	enginePattern = regexp.MustCompile(`(?s)^(css|xpath|role|text|id|data-testid|nth|visible)=(.*)$`)
 	regexLiteral  = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
 	// Playwright's own pseudo-classes, where they end a compound selector.
 	pseudoPattern = regexp.MustCompile(`:(?:visible|(has-text|text-is|text)\(("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\))(\s|:|$)`)
@@ -50,6 +50,8 @@ func ParseSelector(selector string) (steps []Step) {
 			steps = append(steps, Step{Kind: "xpath", Value: body})
 		case engine == "text", isQuoted(part):
 			steps = append(steps, Step{Kind: "text", Match: textMatch(body)})
+		case engine == "role":
+			steps = append(steps, parseRole(part, body))
 		case engine == "nth":
 			index, _ := strconv.Atoi(body)
 			steps = append(steps, Step{Kind: "nth", Index: index})
@@ -62,6 +64,38 @@ func ParseSelector(selector string) (steps []Step) {
 		}
 	}
 	return steps
+}
+
+var (
+	roleSelector  = regexp.MustCompile(`^(\w+)((?:` + roleAttribute.String() + `)*)$`)
+	roleAttribute = regexp.MustCompile(`\[\s*(name|checked|disabled|expanded|level|pressed|selected|include-hidden)\s*` +
+		`(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|/(?:[^/\\]|\\.)+/[a-z]*|\w+)\s*([is]?))?\s*\]`)
+)
+
+// parseRole reads button[name="Go"][pressed]. What it cannot read is left as CSS, which the page refuses by name.
+func parseRole(whole, body string) Step {
+	parts := roleSelector.FindStringSubmatch(body)
+	if parts == nil {
+		return Step{Kind: "css", Value: whole}
+	}
+	step := Step{Kind: "role", Value: parts[1], States: map[string]any{}}
+	for _, attribute := range roleAttribute.FindAllStringSubmatch(parts[2], -1) {
+		name, value := strings.Replace(attribute[1], "-h", "H", 1), attribute[2]
+		switch number, err := strconv.Atoi(value); {
+		case name == "name" && attribute[3] == "i":
+			step.Match = &Match{Regex: new("^" + regexp.QuoteMeta(textMatch(value).Text) + "$"), Flags: "i"}
+		case name == "name":
+			step.Match = textMatch(value)
+			step.Match.Exact = true
+		case err == nil:
+			step.States[name] = number
+		case strings.Contains(value, "mixed"):
+			step.States[name] = "mixed"
+		default:
+			step.States[name] = value != "false"
+		}
+	}
+	return step
 }
 
 func appendCSS(steps []Step, css string) []Step {

@@ -87,6 +87,9 @@ func build(words []word, literal bool) (Command, error) {
 	spec := Table[index]
 	a := &arguments{words: words[1:], literal: literal}
 	a.Command = Command{Spec: spec, Source: freeText(words, func(w word) string { return w.raw }), Options: map[string]string{}}
+	if spec.Stops {
+		a.flag("continue")
+	}
 	if spec.read != nil {
 		spec.read(a)
 	}

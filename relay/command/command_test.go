@@ -176,7 +176,7 @@ func TestTable(t *testing.T) {
 			stopping = append(stopping, spec.Verb)
 		}
 	}
-	if diff := cmp.Diff([]string{"navigate", "back", "forward", "click"}, stopping); diff != "" {
+	if diff := cmp.Diff([]string{"navigate", "back", "forward", "click", "double-click", "right-click"}, stopping); diff != "" {
 		t.Errorf("verbs that stop a batch (-want +got):\n%s", diff)
 	}
 }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,10 +49,18 @@ var Table = []*Spec{
 	{Verb: "click", Arguments: "REF [none|navigation|network-idle] [MS]",
 		Meaning: "Click, and optionally insist on what follows.", Example: "click @e3 navigation", Stops: true,
 		read: func(a *arguments) { a.target(); a.mode("none", "navigation", "network-idle"); a.timeout(defaultWait) }},
+	{Verb: "double-click", Arguments: "REF", Meaning: "Click twice.", Example: "double-click @e3", Stops: true, read: (*arguments).target},
+	{Verb: "right-click", Arguments: "REF", Meaning: "Open the page's own menu for an element.", Example: "right-click @e3", Stops: true,
+		read: (*arguments).target},
+	{Verb: "hover", Arguments: "REF", Meaning: "Move the pointer over an element.", Example: "hover @e3", read: (*arguments).target},
 	{Verb: "click-at", Arguments: "X Y", Meaning: "Click at CSS pixels, as in screenshots.", Example: "click-at 350 200",
 		read: func(a *arguments) { a.numbers("X Y") }},
 	{Verb: "drag", Arguments: "X1 Y1 X2 Y2", Meaning: "Press, move in steps, and release.", Example: "drag 100 200 300 400",
 		read: func(a *arguments) { a.numbers("X1 Y1 X2 Y2") }},
+	{Verb: "drag-to", Arguments: "REF REF [[X1 Y1] X2 Y2]", Meaning: "Drag one element onto another; points count from their top left.",
+		Example: "drag-to @e2 @e7 10 5", read: readDragTo},
+	{Verb: "drag-by", Arguments: "REF DX DY", Meaning: "Drag an element by a distance.", Example: "drag-by @e2 -40 0",
+		read: func(a *arguments) { a.target(); a.numbers("DX DY") }},
 	{Verb: "fill", Arguments: "REF TEXT", Meaning: `Replace a field's value; "" clears it.`, Example: "fill @e1 ada@example.com",
 		read: func(a *arguments) { a.target(); a.rest("a text", plainText) }},
 	{Verb: "type", Arguments: "TEXT", Meaning: "Press keys into whatever has the focus.", Example: "type Hello world",
@@ -59,6 +68,10 @@ var Table = []*Spec{
 	{Verb: "select", Arguments: "REF VALUE [--assert-text T] [--assert-value V] [--timeout MS]",
 		Meaning: "Pick from a native or drawn list, and check the effect.",
 		Example: "select @e4 CNAME --assert-text Target", read: readSelect},
+	{Verb: "select-text", Arguments: "[--in REF] [--nth N] WORDS", Meaning: "Select words in the focused field, or else in the page.",
+		Example: "select-text quick brown", read: readWords},
+	{Verb: "caret", Arguments: "before|after [--in REF] [--nth N] WORDS", Meaning: "Put the caret beside words, for type or key.",
+		Example: "caret after Dear Ada,", read: func(a *arguments) { a.requireMode("before", "after"); readWords(a) }},
 	{Verb: "upload", Arguments: "REF PATH...", Meaning: "Give workspace files to a file input or upload button.",
 		Example: "upload @e5 report.pdf",
 		read:    func(a *arguments) { a.target(); a.Words = []string{a.next("a path")}; a.restAsWords() }},
@@ -67,13 +80,17 @@ var Table = []*Spec{
 	{Verb: "get-clipboard", Meaning: "Read the clipboard.", Example: "get-clipboard"},
 	{Verb: "paste", Arguments: "TEXT", Meaning: "Set the clipboard and press the paste key.", Example: `paste Name\tAge\nAda\t36`,
 		read: func(a *arguments) { a.rest("a text", clipboardText) }},
-	{Verb: "key", Arguments: "KEY [MODIFIERS]", Meaning: "Press a key. Off macOS, meta with a, c, v, x, y or z means control.",
+	{Verb: "key", Arguments: "KEY [MODIFIERS] [TIMES]", Meaning: "Press a key. Off macOS, meta with a, c, v, x, y or z means control.",
 		Example: "key a meta", read: readKey},
-	{Verb: "scroll", Arguments: "up|down|left|right [PX]", Meaning: "Scroll the page or an inner area, 500 px by default.",
+	{Verb: "scroll", Arguments: "up|down|left|right [PX] [REF]",
+		Meaning: "Scroll 500 px by default: the page, or the area at REF or the pointer.",
 		Example: "scroll down 800",
 		read:    readScroll},
 	{Verb: "evaluate", Arguments: "EXPRESSION", Meaning: "Run JavaScript in the page.", Example: "evaluate document.title",
 		read: func(a *arguments) { a.rest("an expression", codeText) }},
+	{Verb: "save-text", Arguments: "PATH EXPRESSION", Meaning: "Write the text that JavaScript gives to a workspace file.",
+		Example: "save-text page.txt document.body.innerText",
+		read:    func(a *arguments) { a.Words = []string{a.next("a path")}; a.rest("an expression", codeText) }},
 	{Verb: "screenshot", Arguments: "[--annotated|-a] [--png]", Meaning: "Capture the viewport; annotated draws refs on the controls.",
 		Example: "screenshot --annotated",
 		read:    func(a *arguments) { a.flag("annotated", "-a"); a.flag("png") }},
@@ -125,9 +142,10 @@ func readKey(a *arguments) {
 	if cut := strings.LastIndex(key[:max(0, len(key)-1)], "+"); cut > 0 {
 		modifiers, key = strings.Split(key[:cut], "+"), key[cut+1:]
 	}
-	for len(a.words) > 0 {
+	for len(a.words) > 0 && !a.nextIsNumber() {
 		modifiers = append(modifiers, strings.FieldsFunc(a.next(""), func(r rune) bool { return r == '+' })...)
 	}
+	a.count(0, 1e9)
 	names := map[string]string{
 		"shift": "Shift", "control": "Control", "ctrl": "Control", "alt": "Alt", "meta": "Meta", "cmd": "Meta", "controlormeta": "ControlOrMeta",
 	}
@@ -146,10 +164,42 @@ func readKey(a *arguments) {
 
 func readScroll(a *arguments) {
 	a.requireMode("up", "down", "left", "right")
-	if len(a.words) > 0 && !a.nextIsNumber() {
+	// A bare word is more likely a distance such as "far" than a selector.
+	if len(a.words) > 0 && !a.nextIsNumber() && !a.words[0].quoted && plainWord.MatchString(a.words[0].text) {
 		a.fail("distances must be numbers")
 	}
-	a.count(500, 1e9)
+	if a.count(500, 1e9); len(a.words) > 0 {
+		a.target()
+	}
+}
+
+var plainWord = regexp.MustCompile(`^\d*[a-zA-Z]+$`)
+
+// readDragTo leaves the first target in Words, and the second in Target.
+func readDragTo(a *arguments) {
+	a.target()
+	a.Words = []string{a.Target}
+	if a.target(); len(a.words) > 2 {
+		a.numbers("X1 Y1 X2 Y2")
+	} else if len(a.words) > 0 {
+		a.numbers("X2 Y2")
+	}
+}
+
+func readWords(a *arguments) {
+	for len(a.words) > 0 && a.words[0].isOption() {
+		switch option := a.next(""); {
+		case option == "--in":
+			a.target()
+		case option == "--nth" && a.nextIsNumber():
+			a.count(0, 1e9)
+		default:
+			a.fail("requires --in REF or --nth N, not %.40q", option)
+		}
+	}
+	if a.rest("words", plainText); strings.TrimSpace(a.Text) == "" {
+		a.fail("requires words")
+	}
 }
 
 func readRegion(a *arguments) {
@@ -220,7 +270,8 @@ func readFocus(a *arguments) {
 // Help lists every command with an example.
 func Help() string {
 	var help strings.Builder
-	help.WriteString("Separate commands with ; and group words with quotes. A batch stops after navigate, click, back or forward.\n" +
+	help.WriteString("Separate commands with ; and group words with quotes. " +
+		"A batch stops after navigate, a click on a REF, back or forward, unless that command has --continue.\n" +
 		`Quotes inside a text stay. For line breaks and tabs, write the text as $'one\ntwo'.` + "\n")
 	for _, spec := range Table {
 		fmt.Fprintf(&help, "\n%s\n    %s Example: %s", spec.Usage(), spec.Meaning, spec.Example)

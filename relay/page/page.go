@@ -16,7 +16,7 @@ import (
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
-// These are the engine's own types.
+// About and the types below it are the engine's own.
 type (
 	About             = engine.About
 	Box               = engine.Box

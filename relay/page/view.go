@@ -116,7 +116,7 @@ func (v *View) Wheel(ctx context.Context, by Point) error { return do(ctx, v, ac
 
 // Scroll scrolls the page, or the area in it that a wheel would.
 func (v *View) Scroll(ctx context.Context, by Point) (Scrolled, error) {
-	return run(ctx, v, action.Scroll, by)
+	return run(ctx, v, action.Scroll, action.ScrollArgs{By: by})
 }
 
 // ScrollTo brings an element into view.

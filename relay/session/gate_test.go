@@ -47,8 +47,8 @@ func aimAtButton(value reflect.Value) {
 	if target := reflect.ValueOf(button()); value.Type() == target.Type() {
 		value.Set(target)
 	} else if value.Kind() == reflect.Struct {
-		for i := range value.NumField() {
-			aimAtButton(value.Field(i))
+		for _, field := range value.Fields() {
+			aimAtButton(field)
 		}
 	}
 }

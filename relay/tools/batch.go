@@ -12,7 +12,8 @@ import (
 var commandTool = &Tool{
 	Name: "browser_tool",
 	Description: "Drive the browser with commands, several at once with ;. Example: fill @e1 ada@example.com; click @e3. " +
-		"A batch stops after navigate, click, back or forward. Commands: " + verbList() + ". Send --help for their arguments.",
+		"A batch stops after navigate, a click, back or forward, unless that has --continue. " +
+		"Commands: " + verbList() + ". Send --help for their arguments.",
 	handler: handle(runBatch),
 }
 
@@ -45,7 +46,7 @@ func runBatch(ctx context.Context, c *call, args struct {
 			c.reply.result("> %s", echo(cmd))
 		}
 		err := verbs[cmd.Verb](ctx, c, cmd)
-		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops || c.holdsBack(ctx, rest[0])) {
+		if rest := batch[i+1:]; len(rest) > 0 && (err != nil || cmd.Stops && cmd.Options["continue"] == "" || c.holdsBack(ctx, rest[0])) {
 			c.reply.result("The batch stopped after %s (%d of %d). Not run:", cmd.Verb, i+1, len(batch))
 			for _, skipped := range rest {
 				c.reply.result("- %s", echo(skipped))
@@ -64,7 +65,7 @@ func runBatch(ctx context.Context, c *call, args struct {
 }
 
 // submitting are the verbs by which a form can be sent.
-var submitting = []string{"click", "click-at", "drag", "evaluate", "key", "paste", "select", "type", "upload"}
+var submitting = strings.Fields("click click-at double-click drag drag-by drag-to evaluate key paste save-text select type upload")
 
 // holdsBack reports whether what a batch has come to rules its next command out.
 func (c *call) holdsBack(ctx context.Context, next command.Command) bool {

@@ -3,8 +3,10 @@ package tools
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 )
 
 var inputTools = []*Tool{
@@ -34,9 +36,10 @@ var inputTools = []*Tool{
 		Name:        "browser_press_key",
 		Description: "Press a key or a chord on the focused element.",
 		handler: handle(func(ctx context.Context, c *call, args struct {
-			Key string `json:"key" doc:"Such as a, Enter, ArrowLeft or ControlOrMeta+a"`
+			Key   string `json:"key" doc:"Such as a, Enter, ArrowLeft or ControlOrMeta+a"`
+			Times int    `json:"times,omitzero"`
 		}) error {
-			return c.press(ctx, args.Key)
+			return c.press(ctx, args.Key, args.Times)
 		}),
 	},
 }
@@ -65,18 +68,24 @@ func (c *call) point(ctx context.Context, a *action.Action[action.Pointing, acti
 	return run(ctx, c, a, action.Pointing{Target: target, ClickOptions: options})
 }
 
-func drag(ctx context.Context, c *call, args struct {
-	StartElement string `json:"startElement,omitzero"`
-	StartTarget  string `json:"startTarget" doc:"Ref, selector or locator to drag"`
-	EndElement   string `json:"endElement,omitzero"`
-	EndTarget    string `json:"endTarget" doc:"Ref, selector or locator to drop on"`
-}) error {
+type dragArguments struct {
+	StartElement  string    `json:"startElement,omitzero"`
+	StartTarget   string    `json:"startTarget" doc:"Ref, selector or locator to drag"`
+	EndElement    string    `json:"endElement,omitzero"`
+	EndTarget     string    `json:"endTarget" doc:"Ref, selector or locator to drop on"`
+	StartPosition *position `json:"startPosition,omitzero" doc:"From the element's top left"`
+	EndPosition   *position `json:"endPosition,omitzero"`
+}
+
+func drag(ctx context.Context, c *call, args dragArguments) error {
 	from, fromErr := c.target(args.StartTarget)
 	to, toErr := c.target(args.EndTarget)
 	if err := errors.Join(fromErr, toErr); err != nil {
 		return err
 	}
-	return run(ctx, c, action.Drag, action.DragArgs{From: action.Pointing{Target: from}, To: action.Pointing{Target: to}})
+	stroke := action.DragArgs{From: action.Pointing{Target: from}, To: action.Pointing{Target: to}}
+	stroke.From.Position, stroke.To.Position = (*engine.Point)(args.StartPosition), (*engine.Point)(args.EndPosition)
+	return run(ctx, c, action.Drag, stroke)
 }
 
 func drop(ctx context.Context, c *call, args struct {
@@ -101,9 +110,13 @@ func (c *call) filesFor(targetText string, names []string) (args action.UploadAr
 	return args, err
 }
 
-func (c *call) press(ctx context.Context, name string) error {
+func (c *call) press(ctx context.Context, name string, times int) error {
+	const maxTimes = 1000
+	if times < 0 || times > maxTimes {
+		return fmt.Errorf("a key can be pressed 1 to %d times in one step", maxTimes)
+	}
 	chord, err := action.ParseKeys(name)
-	if err != nil {
+	if chord.Times = times; err != nil {
 		return err
 	}
 	return run(ctx, c, action.Press, chord)

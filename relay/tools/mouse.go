@@ -82,5 +82,5 @@ func wheel(ctx context.Context, c *call, args struct {
 	if err := run(ctx, c, action.Wheel, by); !errors.Is(err, session.ErrReadOnly) {
 		return err
 	}
-	return run(ctx, c, action.Scroll, by)
+	return run(ctx, c, action.Scroll, action.ScrollArgs{By: by})
 }

@@ -71,6 +71,9 @@ func (c *call) snapshotLines(ctx context.Context, boxes bool) ([]string, error) 
 	return strings.Split(c.Redact(taken.Text), "\n"), err
 }
 
+// withoutMarks lets a phrase be found although part of it is emphasised or struck out.
+var withoutMarks = strings.NewReplacer("*", "", "~~", "", "++", "", "==", "", "__", "")
+
 var slashed = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
 
 // compileRegex takes a pattern, bare or as /pattern/flags.
@@ -106,7 +109,7 @@ func find(ctx context.Context, c *call, args struct {
 	}
 	var hits []int
 	for i, line := range lines {
-		if pattern.MatchString(line) {
+		if pattern.MatchString(line) || pattern.MatchString(withoutMarks.Replace(line)) {
 			hits = append(hits, i)
 		}
 	}

@@ -108,7 +108,7 @@ func (c *call) render(failure error) Result {
 	}
 	room := limit - len(middle) - len(tail) - noticeBytes
 	if r.snapshot != nil {
-		room /= 2
+		room -= min(room/2, len(r.snapshot.Text)+noticeBytes)
 	}
 	head := section(title, fit(c.Redact(strings.Join(results, "\n")), room))
 	text := head + middle + section("Snapshot", c.snapshotBlock(limit-len(head)-len(middle)-len(tail)-noticeBytes)) + tail

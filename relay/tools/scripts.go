@@ -20,8 +20,9 @@ var scriptTools = []*Tool{
 			optionalElement
 			Function string `json:"function" doc:"() => … or (element) => …"`
 			toFile
+			Raw bool `json:"raw,omitzero" doc:"A string as text, not JSON"`
 		}) error {
-			return c.evaluate(ctx, args.Function, args.Target, args.toFile)
+			return c.evaluate(ctx, args.Function, args.Target, args.toFile, args.Raw)
 		}),
 	},
 	{
@@ -31,7 +32,7 @@ var scriptTools = []*Tool{
 	},
 }
 
-func (c *call) evaluate(ctx context.Context, source, targetText string, to toFile) error {
+func (c *call) evaluate(ctx context.Context, source, targetText string, to toFile, raw bool) error {
 	target, err := c.optionalTarget(targetText)
 	if err != nil {
 		return err
@@ -40,7 +41,18 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 	if err != nil {
 		return c.allowNoResult(err)
 	}
+	if raw {
+		return c.deliver("Result", to, asText(result))
+	}
 	return c.deliver("Result", to, readableJSON(result))
+}
+
+// asText gives a string as it is, and any other value as JSON.
+func asText(value json.RawMessage) (text string) {
+	if !bytes.HasPrefix(value, []byte(`"`)) || json.Unmarshal(value, &text) != nil {
+		return readableJSON(value)
+	}
+	return text
 }
 
 // allowNoResult reports code that navigated or opened a dialog as what it is, which is no failure.
@@ -69,6 +81,7 @@ func readableJSON(value json.RawMessage) string {
 func runCode(ctx context.Context, c *call, args struct {
 	Code     string `json:"code,omitzero" doc:"async (page) => { … }"`
 	Filename string `json:"filename,omitzero" doc:"Or a workspace file that holds it"`
+	SaveAs   string `json:"saveAs,omitzero" doc:"A workspace file for the text that it returns"`
 }) error {
 	if args.Filename != "" {
 		path, err := c.workspace.Readable(args.Filename)
@@ -89,7 +102,10 @@ func runCode(ctx context.Context, c *call, args struct {
 	}
 	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
 	outcome, err := script.Run(ctx, args.Code, c.Call, c.workspace)
-	if outcome.Value != nil {
+	if args.SaveAs != "" && err == nil {
+		err = c.deliver("Result", toFile{args.SaveAs}, asText(outcome.Value))
+	}
+	if outcome.Value != nil && (args.SaveAs == "" || err != nil) { // The steps have run, so their result must not be lost.
 		c.reply.result("%s", outcome.Value)
 	}
 	for _, line := range outcome.Console {

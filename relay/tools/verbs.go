@@ -75,16 +75,25 @@ var verbs = map[string]verb{
 	"wait":              waitVerb,
 	"scroll":            scrollVerb,
 
-	"click":    clickVerb,
-	"click-at": withFocus(running(action.ClickAt, func(cmd cmd) action.ClickAtArgs { return action.ClickAtArgs{At: pointAt(cmd, 0)} })),
-	"drag":     running(action.DragBetween, func(cmd cmd) action.Stroke { return action.Stroke{From: pointAt(cmd, 0), To: pointAt(cmd, 2)} }),
+	"click":        clickVerb,
+	"double-click": pointing(action.Click, action.ClickOptions{Count: 2}),
+	"right-click":  pointing(action.Click, action.ClickOptions{Button: "right"}),
+	"hover":        pointing(action.Hover, action.ClickOptions{}),
+	"drag-to":      dragToVerb,
+	"drag-by":      dragByVerb,
+	"select-text":  selectWordsVerb,
+	"caret":        selectWordsVerb,
+	"click-at":     withFocus(running(action.ClickAt, func(cmd cmd) action.ClickAtArgs { return action.ClickAtArgs{At: pointAt(cmd, 0)} })),
+	"drag":         running(action.DragBetween, func(cmd cmd) action.Stroke { return action.Stroke{From: pointAt(cmd, 0), To: pointAt(cmd, 2)} }),
 	"fill": func(ctx context.Context, c *call, cmd cmd) error {
 		return c.fill(ctx, cmd.Target, cmd.Text, action.FillOptions{})
 	},
 	"type": withFocus(func(ctx context.Context, c *call, cmd cmd) error {
 		return run(ctx, c, action.Type, action.TypeArgs{Text: c.text(cmd.Text)})
 	}),
-	"key":    withFocus(func(ctx context.Context, c *call, cmd cmd) error { return c.press(ctx, strings.Join(cmd.Words, "+")) }),
+	"key": withFocus(func(ctx context.Context, c *call, cmd cmd) error {
+		return c.press(ctx, strings.Join(cmd.Words, "+"), cmd.Count)
+	}),
 	"select": selectVerb,
 	"upload": func(ctx context.Context, c *call, cmd cmd) error {
 		files, err := c.filesFor(cmd.Target, cmd.Words)
@@ -93,7 +102,12 @@ var verbs = map[string]verb{
 		}
 		return run(ctx, c, action.Upload, files)
 	},
-	"evaluate": func(ctx context.Context, c *call, cmd cmd) error { return c.evaluate(ctx, cmd.Text, "", toFile{}) },
+	"evaluate": func(ctx context.Context, c *call, cmd cmd) error {
+		return c.evaluate(ctx, cmd.Text, "", toFile{}, false)
+	},
+	"save-text": func(ctx context.Context, c *call, cmd cmd) error {
+		return c.evaluate(ctx, cmd.Text, "", toFile{cmd.Words[0]}, true)
+	},
 	"dialog": running(action.AnswerDialog, func(cmd cmd) action.DialogAnswer {
 		answer := action.DialogAnswer{Accept: cmd.Mode == "accept"}
 		if cmd.Options["text"] != "" {
@@ -174,20 +188,6 @@ func selectVerb(ctx context.Context, c *call, cmd cmd) error {
 	asserted := cmd.Options["assert-text"]+cmd.Options["assert-value"] != ""
 	if !selected.Changed || !asserted && gone == nil && after == before {
 		c.reply.result("Warning: nothing changed; the control still shows %.100q.", before)
-	}
-	return nil
-}
-
-func scrollVerb(ctx context.Context, c *call, cmd cmd) error {
-	px := float64(cmd.Count)
-	s, err := do(ctx, c, action.Scroll, map[string]engine.Point{"up": {Y: -px}, "down": {Y: px}, "left": {X: -px}, "right": {X: px}}[cmd.Mode])
-	if err != nil {
-		return err
-	}
-	c.reply.result("Scroll position of %s: (%v, %v) → (%v, %v), of at most (%v, %v).",
-		s.Area, s.Before.X, s.Before.Y, s.After.X, s.After.Y, s.Limit.X, s.Limit.Y)
-	if s.Before == s.After {
-		c.reply.result("It did not move: it is at the end already.")
 	}
 	return nil
 }

@@ -21,11 +21,12 @@ const scratchGroup = "mcp-scratch"
 // realm is an isolated world. Every call goes through a remote object, which dies with its document;
 // a context id would not do, because those repeat across processes. It is for one goroutine.
 type realm struct {
-	tab      *Tab
-	frame    driver.Frame
-	context  runtime.ExecutionContextID
-	helper   runtime.RemoteObjectID
-	pageSide runtime.RemoteObjectID // the document as the page's own scripts see it
+	tab       *Tab
+	frame     driver.Frame
+	context   runtime.ExecutionContextID
+	helper    runtime.RemoteObjectID
+	pageSide  runtime.RemoteObjectID // the document as the page's own scripts see it
+	listeners listeners
 }
 
 var _ driver.RootFinder = (*realm)(nil)

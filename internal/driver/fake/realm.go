@@ -24,6 +24,7 @@ func obliging() object {
 		"verdict":        object{"arrived": true},
 		"beginTyping":    object{"send": "insert"},
 		"continueTyping": object{"outcome": "exact", "focusKept": true},
+		"scrollArea":     object{"area": "the page"},
 		"selectOptions":  object{"changed": true},
 	}
 }

@@ -24,9 +24,16 @@ let observed = new WeakSet();
 const observedRoots = new Set();
 let idleTimer = 0;
 
+/** @type {((records: MutationRecord[]) => void)[]} */
+const followers = [];
+
+/** @param {(records: MutationRecord[]) => void} follower */
+export const onChange = follower => followers.push(follower);
+
 /** @param {MutationRecord[]} records */
 function noteRecords(records) {
   if (!records.length) return;
+  for (const follower of followers) follower(records);
   noteMovement();
   if (changes.edited.size + changes.restyled.size + records.length > MAX_TRACKED) changes.unknown = true;
   if (changes.unknown) return;

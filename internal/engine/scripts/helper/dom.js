@@ -96,6 +96,7 @@ export function focusedElement() {
 
 /** The boxes that an element takes up; one with `display: contents` has its children's. @param {Element} element @returns {DOMRect[]} */
 export function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return boxOfArea(element);
   const boxes = [...element.getClientRects()].filter(box => box.width > 0 && box.height > 0);
   if (boxes.length || !['contents', 'inline'].includes(getComputedStyle(element).display)) return boxes;
   return [...flatChildren(element)].flatMap(child => {
@@ -106,8 +107,34 @@ export function boxesOf(element) {
   });
 }
 
+/** @param {Element} image @returns {Iterable<HTMLAreaElement>} */
+export function areasOf(image) {
+  const name = CSS.escape(image.getAttribute('usemap')?.slice(1) ?? '');
+  const map = name && /** @type {Document} */ (image.getRootNode()).querySelector(`map[name="${name}"], map[id="${name}"]`);
+  return map ? map.querySelectorAll('area') : [];
+}
+
+/** @param {HTMLAreaElement} area */
+export const imageOf = area =>
+  [.../** @type {Document} */ (area.getRootNode()).querySelectorAll('img[usemap]')].find(
+    image => [...areasOf(image)].includes(area) && isVisible(image),
+  );
+
+/** @param {HTMLAreaElement} area @returns {DOMRect[]} */
+function boxOfArea(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (!image || numbers.length < 3) return image ? [image] : [];
+  const [x, y, radius] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map(axis => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
 /** @param {Element} element */
 export function isVisible(element) {
+  if (element instanceof HTMLAreaElement) return boxOfArea(element).length > 0;
   const { display, visibility } = getComputedStyle(element);
   return visibility === 'visible' && (display === 'contents' || element.checkVisibility()) && boxesOf(element).length > 0;
 }

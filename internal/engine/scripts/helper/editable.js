@@ -1,5 +1,6 @@
 // Editable content: its text line by line, selecting it, and the clipboard events by which editors take and give exact text.
 import { flatChildren, nextFrame, Obstacle } from './dom.js';
+import { marked, markFor } from './flow.js';
 
 /** Editors keep the caret in place with these. */
 const FILLERS = /\u200b|\u2060|\ufeff/g;
@@ -13,9 +14,10 @@ export function editingHost(element) {
 
 /**
  * The editable text below root, with one line break where a person sees one; innerText doubles them.
- * @param {Element} root @param {{of: Element, text: string}} [standIn] Text to put in the place of one element's.
+ * @param {Element} root
+ * @param {{cut?: Element, withMarks?: boolean}} [options] `cut` is an element whose text is replaced by one NUL.
  */
-export function editableText(root, standIn) {
+export function editableText(root, { cut, withMarks } = {}) {
   /** @type {string[]} */
   const lines = [];
   let line = '';
@@ -23,25 +25,27 @@ export function editableText(root, standIn) {
     lines.push(line.replace(FILLERS, '').replaceAll('\u00a0', ' '));
     line = '';
   };
-  /** @param {Element} element */
-  function visit(element) {
+  /** @param {Element} element @param {string} marks */
+  function visit(element, marks) {
     const { display, whiteSpaceCollapse } = getComputedStyle(element);
     if (display === 'none') return;
     if (element.localName === 'br') return endLine();
     const block = !/^inline|contents/.test(display);
     if (block && line) endLine();
-    if (element === standIn?.of) line += standIn.text;
+    if (withMarks) marks += markFor(element, element.localName) ?? '';
+    if (element === cut) line += '\0';
     else
       for (const child of flatChildren(element)) {
-        if (child instanceof Element) visit(child);
-        else if (child instanceof Text && /** @type {HTMLElement} */ (element).isContentEditable) {
-          const text = whiteSpaceCollapse === 'collapse' ? child.data.replace(/[ \t\n]+/g, ' ') : child.data;
+        if (child instanceof Element) visit(child, marks);
+        else if (child instanceof Text && (withMarks || /** @type {HTMLElement} */ (element).isContentEditable)) {
+          const data = marks ? marked(child.data, marks) : child.data;
+          const text = whiteSpaceCollapse === 'collapse' ? data.replace(/[ \t\n]+/g, ' ') : data;
           line += whiteSpaceCollapse === 'collapse' && /^$| $/.test(line) ? text.replace(/^ /, '') : text;
         }
       }
     if (block && line) endLine();
   }
-  visit(root);
+  visit(root, '');
   if (line) endLine();
   return lines.join('\n');
 }

@@ -17,7 +17,7 @@ export const takesText = element =>
 
 /** The field that an element stands for: itself, its label's control, or the only one inside it. @param {Element} element */
 export function fieldOf(element) {
-  if (takesText(element) || element.matches('input, select')) return element;
+  if (takesText(element) || element.matches('input, select, [role=slider]')) return element;
   const control = element.closest('label')?.control;
   if (control) return control;
   const inside = queryDeep(element, 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])');

@@ -6,14 +6,16 @@ import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, ske
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
-import { adoptFrame, adoptRoot, findHosts, takeHosts } from './hosts.js';
-import { beginChoice, choiceShows, closedInstead, findOption, scrollList, selectOptions } from './lists.js';
+import { adoptFrame, adoptListeners, adoptRoot, needsSurvey, takeHosts } from './hosts.js';
+import { beginChoice, choiceShows, choiceUndone, closedInstead, findOption, scrollList, selectOptions } from './lists.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { takePasswords } from './passwords.js';
-import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, scrollPage, swallowClick, verdict } from './pointer.js';
+import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, swallowClick, verdict } from './pointer.js';
 import { handleFor, held } from './refs.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
+import { scrollArea } from './scroll.js';
+import { selectWords } from './selection.js';
 import { settle, unwatch, watch } from './settle.js';
 import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
 import { beginGuard, endGuard, heardInput, takeSurfaces } from './surfaces.js';
@@ -29,6 +31,9 @@ const onElement =
   run =>
   (/** @type {number} */ handle, /** @type {Args} */ ...args) =>
     run(held(handle), ...args);
+
+/** Handle 0 stands for the document as a whole. @param {number} handle */
+const heldIfAny = handle => (handle ? held(handle) : undefined);
 
 /** @param {Element} element */
 function summarize(element) {
@@ -60,14 +65,16 @@ const reads = {
    * @param {Parameters<typeof snapshot>[0] & {hostsKnown?: boolean}} request
    */
   snapshot: request =>
-    !request.hostsKnown && findHosts(request.mode !== 'diff' || !hasBeenSeen())
+    !request.hostsKnown && needsSurvey(request.mode !== 'diff' || !hasBeenSeen())
       ? { newHosts: true }
       : { ...snapshot(request), about: about() },
   showsText,
   adoptRoot,
   adoptFrame,
+  adoptListeners,
   nextFrame,
-  scrollPage,
+  /** @param {number} handle @param {Point} by @param {boolean} withFrames */
+  scrollArea: (handle, by, withFrames) => scrollArea(by, heldIfAny(handle), withFrames),
   unmask,
   /** @param {string} channel @param {number} quietMs */
   watch(channel, quietMs) {
@@ -157,6 +164,7 @@ const acts = {
   continueTyping,
   findOption,
   choiceShows,
+  choiceUndone,
   closedInstead,
   watchPaste,
   sawPaste,
@@ -178,7 +186,9 @@ const acts = {
   setFiles: onElement(setFiles),
   dropOn: onElement(dropOn),
   highlight: onElement(highlight),
-  unhighlight: (/** @type {number} */ handle) => unhighlight(handle ? held(handle) : undefined),
+  unhighlight: (/** @type {number} */ handle) => unhighlight(heldIfAny(handle)),
+  /** @param {number} handle @param {import('./selection.js').Wanted} wanted */
+  selectWords: (handle, wanted) => selectWords(heldIfAny(handle), wanted),
 };
 
 export const helper = {

@@ -1,4 +1,5 @@
-// Closed shadow roots are invisible to scripts. This picks the elements that may have one, for the relay to ask CDP about.
+// Closed shadow roots and the page's listeners are invisible to scripts, so the relay asks the browser. This says what to ask about,
+// and keeps the answers.
 import { changes } from './changes.js';
 import { frameOwners, ownElements, rememberClosedRoot, shadowOf } from './dom.js';
 import { handleFor } from './refs.js';
@@ -22,8 +23,17 @@ export function takeHosts(everywhere) {
   return found.splice(0);
 }
 
-/** Says whether there is any to ask about. @param {boolean} everywhere Look beyond what changed. */
-export function findHosts(everywhere) {
+let surveyedAt = -1;
+
+/** Says whether there is anything to ask about. @param {boolean} everywhere Look beyond what changed. */
+export function needsSurvey(everywhere) {
+  const changed = everywhere && surveyedAt !== changes.count;
+  if (everywhere) surveyedAt = changes.count;
+  return findHosts(everywhere) || changed;
+}
+
+/** @param {boolean} everywhere */
+function findHosts(everywhere) {
   const budget = { plain: PLAIN_PER_LOOK, empty: EMPTY_PER_LOOK };
   /** @type {Node[]} */
   const scopes = everywhere || changes.unknown ? [document] : [...changes.edited].filter(node => node.isConnected);
@@ -66,3 +76,20 @@ export function adoptFrame(owner) {
     if (!shadowOf(root.host)) adoptRoot(root);
   return handleFor(owner);
 }
+
+/** @type {WeakSet<Node>} */
+const listening = new WeakSet();
+let anyListens = false;
+
+/** @param {Node[]} nodes Those with a listener for clicks. */
+export function adoptListeners(...nodes) {
+  for (const node of nodes) {
+    if (node === document || node === document.body || node === document.documentElement) continue;
+    listening.add(node);
+    changes.restyled.add(node);
+    anyListens = true;
+  }
+}
+
+/** @param {Element} element */
+export const hasListener = element => anyListens && listening.has(element);

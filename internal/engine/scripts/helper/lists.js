@@ -65,7 +65,7 @@ export function selectOptions(element, wanted, force) {
  * The drawn list being picked from.
  * @type {{
  *   control: Element, shownBefore: Set<Element>, focusedBefore: Element | null, seen: Set<string>,
- *   scrolled?: boolean, option?: Element,
+ *   scrolled?: boolean, option?: Element, wasChosen?: boolean,
  * } | undefined}
  */
 let choice;
@@ -212,15 +212,32 @@ function searchBox() {
   return candidates.find(box => box && isTextControl(box) && box.matches(':read-write'));
 }
 
+/** @param {Element} option */
+function isChosen(option) {
+  const forReaders = choice ? declaredLists(choice.control).flatMap(list => queryDeep(list, OPTIONS)) : [];
+  const twin = option.matches(OPTIONS) ? undefined : forReaders.find(other => collapse(other.textContent) === labelOf(option));
+  const stated = option.ariaChecked ?? option.ariaSelected ?? twin?.ariaSelected;
+  return stated
+    ? stated === 'true'
+    : option.matches(':has(:checked)') || /(^|[ _-])(selected|checked)( |$)/.test(option.className);
+}
+
+/** Whether the click took away an option that was chosen already. */
+export const choiceUndone = () =>
+  Boolean(choice?.wasChosen && choice.option && isVisible(choice.option) && !isChosen(choice.option));
+
 /** Looks for an option among those that are drawn now. @param {string} wanted */
 export function findOption(wanted) {
   const options = [...new Set(ownLists().flatMap(optionsOf))];
   const option = matchOption(options, wanted);
   if (option && choice) {
     choice.option = option;
-    // In a list of several choices, a click would take it away again.
-    const toggles = option.closest('[aria-multiselectable=true]') || roleOf(option) === 'menuitemcheckbox';
-    return { option: handleFor(option), chosen: Boolean(toggles) && (option.ariaChecked ?? option.ariaSelected) === 'true' };
+    choice.wasChosen = isChosen(option);
+    // In a list of several choices, a click would take it away again. One with no roles does not say which kind it is.
+    const toggles =
+      option.closest('[aria-multiselectable=true]') ||
+      !['option', 'menuitem', 'menuitemradio', 'treeitem'].includes(roleOf(option));
+    return { option: handleFor(option), chosen: Boolean(toggles) && choice.wasChosen };
   }
   for (const other of options.slice(0, NAMED_OPTIONS + 1))
     if (choice && choice.seen.size <= NAMED_OPTIONS) choice.seen.add(labelOf(other));
@@ -232,7 +249,7 @@ export function findOption(wanted) {
 export function choiceShows(wanted) {
   const { control, option } = choice ?? {};
   if (!control?.isConnected || !option || option.role?.startsWith('menuitem')) return true;
-  if (option.matches('[aria-selected=true], [aria-checked=true], :has(:checked)')) return true;
+  if (isChosen(option)) return true;
   const around = /** @type {HTMLElement} */ (lineage(control)[2] ?? control);
   const shown = plainLabel([around.innerText, valueIn(control), nameOf(control, '')].join(' '));
   const stillOpen = isVisible(option) && !option.closest('[aria-multiselectable=true]');

@@ -1,9 +1,9 @@
 // Finding a point at which the pointer really reaches an element, and checking that it did.
 import { changes, isRestless } from './changes.js';
-import { boxesOf, elementAt, isFrame, isVisible, lineage, nextFrame, Obstacle, sketch } from './dom.js';
+import { boxesOf, elementAt, imageOf, isFrame, isVisible, lineage, nextFrame, Obstacle, sketch } from './dom.js';
 import { frameMatrix, mapPoint } from './frames.js';
 import { labelsOf } from './names.js';
-import { isDisabled } from './roles.js';
+import { isDisabled, roleOf } from './roles.js';
 import { drawnFor } from './standins.js';
 
 /** @typedef {import('./frames.js').Point} Point */
@@ -17,6 +17,10 @@ const SPOTS = [
   [0.85, 0.5],
   [0.5, 0.15],
   [0.5, 0.85],
+  [0.2, 0.2],
+  [0.8, 0.2],
+  [0.2, 0.8],
+  [0.8, 0.8],
 ];
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const GUARD_MS = 3000;
@@ -32,6 +36,10 @@ function reaches(hit, element) {
   const ancestors = lineage(element);
   if (hit && element.getRootNode() !== hit.getRootNode() && ancestors.includes(hit) && element.querySelector('slot')) return true;
   if (hit && hit === element.closest('button, a[href], [role=button]')) return true;
+  // A caption lets the pointer through to the shape that it names.
+  const shape = element.parentElement;
+  if (shape && line.slice(0, 3).includes(shape) && !roleOf(element) && getComputedStyle(element).pointerEvents === 'none')
+    return getComputedStyle(shape).pointerEvents !== 'none' && shape !== document.body;
   const label = labelsOf(element).find(label => line.includes(label));
   return label !== undefined && !line.slice(0, line.indexOf(label)).some(between => between.matches('a[href], button'));
 }
@@ -85,11 +93,7 @@ function pointsOn(surface, position) {
 export async function aim(element, { enabled, force, position, scroll, again }) {
   if (!again) scrolledFrom.clear();
   const surfaces = surfacesOf(element).filter(isVisible);
-  if (!surfaces.length)
-    throw new Obstacle(
-      element instanceof HTMLOptionElement ? 'it is an option of a closed list; use browser_select_option' : 'it is not visible',
-      true,
-    );
+  if (!surfaces.length) throw new Obstacle(whyNoBox(element), true);
   if (enabled && !force && isDisabled(element)) throw new Obstacle('it is disabled', true);
   if (!force) await checkStill(surfaces[0]);
   changes.restyled.add(element); // :hover and :active show in no mutation record.
@@ -97,7 +101,7 @@ export async function aim(element, { enabled, force, position, scroll, again }) 
   let cover = null;
   for (const block of scroll ? [ALIGNMENTS[(scroll - 1) % ALIGNMENTS.length]] : [undefined, ...ALIGNMENTS])
     for (const surface of surfaces) {
-      if (block) bringIntoView(surface, block);
+      if (block) await bringIntoView(surface, block);
       for (const point of pointsOn(surface, position)) {
         const hit = elementAt(point.x, point.y);
         if (force ? hit : reaches(hit, element)) return { ...point, scrolled: Boolean(block), overFrame: isFrame(hit) };
@@ -107,14 +111,25 @@ export async function aim(element, { enabled, force, position, scroll, again }) 
   throw obstruction(cover, element);
 }
 
+/** @param {Element} element */
+function whyNoBox(element) {
+  if (element instanceof HTMLOptionElement) return 'it is an option of a closed list; use browser_select_option';
+  return element.parentElement?.closest('canvas')
+    ? 'it is drawn on a canvas; take a screenshot, and use click-at'
+    : 'it is not visible';
+}
+
 /** Where each area was before aiming scrolled it. @type {Map<Element, ScrollToOptions>} */
 const scrolledFrom = new Map();
 
 /** @param {Element} surface @param {ScrollLogicalPosition} block */
-function bringIntoView(surface, block) {
+async function bringIntoView(surface, block) {
   for (const area of lineage(surface))
     if (!scrolledFrom.has(area)) scrolledFrom.set(area, { left: area.scrollLeft, top: area.scrollTop, behavior: 'instant' });
-  surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+  const clipped = edgeBeyond(surface);
+  const scrollable = surface instanceof HTMLAreaElement ? imageOf(surface) : surface;
+  scrollable?.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+  if (clipped) await nextFrame(); // A map puts itself back.
 }
 
 /** Undoes the scrolling of an action that was refused, and says whether any is left: that of the frames around this one is. */
@@ -128,8 +143,22 @@ export function scrollBack() {
   return left;
 }
 
+/** Names the edge that cuts an element off, of an area that has no scroll bars. @param {Element} element */
+function edgeBeyond(element) {
+  const box = element.getBoundingClientRect();
+  for (const area of lineage(element).slice(1)) {
+    if (area === document.body || !/hidden|clip/.test(getComputedStyle(area).overflow)) continue;
+    const { left, top, right, bottom } = area.getBoundingClientRect();
+    const sides = { left: box.right <= left, right: box.left >= right, top: box.bottom <= top, bottom: box.top >= bottom };
+    const side = Object.entries(sides).find(([, beyond]) => beyond)?.[0];
+    if (side && right > left && bottom > top) return `the ${side} edge of ${sketch(area).replace(/>.*/s, '>')}`;
+  }
+}
+
 /** @param {Element | null} cover @param {Element} element */
 function obstruction(cover, element) {
+  const edge = element instanceof HTMLAreaElement ? undefined : edgeBeyond(element);
+  if (edge) return new Obstacle(`it is out of view, beyond ${edge}; drag or scroll that area, or zoom out`, true);
   if (!cover) return new Obstacle('it is outside the viewport and cannot be scrolled in', true);
   if (getComputedStyle(element).pointerEvents === 'none')
     return new Obstacle('it takes no pointer input (pointer-events: none)', true);
@@ -207,43 +236,4 @@ export function verdict() {
   const arrived = hit !== undefined || Boolean(stop?.signal.aborted);
   stop?.abort();
   return { arrived, cover };
-}
-
-/** Scrolls what a wheel would: the area under the focus or the centre, else the largest. @param {Point} by */
-export function scrollPage({ x, y }) {
-  /** @param {Element} element */
-  const scrolls = element => {
-    const room = x ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
-    return (
-      room > 1 &&
-      (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[x ? 'overflowX' : 'overflowY']))
-    );
-  };
-  const near = [
-    document.activeElement === document.body ? null : document.activeElement,
-    elementAt(innerWidth / 2, innerHeight / 2),
-  ].flatMap(lineage);
-  const areas = near.filter(scrolls);
-  if (!areas.length)
-    areas.push(
-      ...[...document.querySelectorAll('*')]
-        .filter(scrolls)
-        .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight),
-    );
-  let result;
-  for (const area of areas.length ? areas : [document.scrollingElement ?? document.documentElement]) {
-    const where = () => ({ x: Math.round(area.scrollLeft), y: Math.round(area.scrollTop) });
-    const before = where();
-    area.scrollBy({ left: x, top: y, behavior: 'instant' });
-    const limit = { x: area.scrollWidth - area.clientWidth, y: area.scrollHeight - area.clientHeight };
-    const outcome = {
-      area: area === document.scrollingElement ? 'the page' : sketch(area).replace(/>.*/, '>'),
-      before,
-      after: where(),
-      limit,
-    };
-    if (outcome.after.x !== before.x || outcome.after.y !== before.y) return outcome;
-    result ??= outcome;
-  }
-  return result;
 }

@@ -2,6 +2,7 @@
 import { Obstacle } from './dom.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
+import { isStandIn } from './standins.js';
 
 /** @typedef {{ref: number, role: string, name: string}} Identity */
 
@@ -28,15 +29,39 @@ export function enterSpace(space) {
 }
 
 /**
- * An element keeps its ref for as long as it keeps its role and name.
+ * The field that keys last went into, unless the last was an Enter, after which a page may reuse it for the next question.
+ * @type {unknown}
+ */
+let typedInto;
+
+/** @param {Event} event */
+function noteTyping(event) {
+  const [field] = event.composedPath();
+  const sends = event instanceof KeyboardEvent && event.key === 'Enter' && !(field instanceof HTMLTextAreaElement);
+  if (event.isTrusted) typedInto = sends || event.type === 'pointerdown' ? undefined : field;
+}
+for (const type of ['keydown', 'beforeinput', 'pointerdown'])
+  addEventListener(type, noteTyping, { capture: true, passive: true });
+
+/**
+ * A field's label may follow what is typed, or the caret; any other new name makes it another thing.
  * @param {Element} element
  * @param {string} role
  * @param {string} name
  */
-export function refFor(element, role, name) {
+function recognise(element, role, name) {
   const known = identities.get(element);
-  if (known?.role === role && known.name === name) return known.ref;
-  if (known) byRef.delete(known.ref);
+  if (known?.role !== role) return undefined;
+  if (known.name !== name && /box$/.test(role) && role !== 'checkbox' && (element === typedInto || isStandIn(element)))
+    known.name = name;
+  return known.name === name ? known : undefined;
+}
+
+/** An element keeps its ref for as long as it keeps its role and name. @param {Element} element */
+export function refFor(element, role = roleOf(element), name = identifyingName(element, role)) {
+  const known = recognise(element, role, name);
+  if (known) return known.ref;
+  byRef.delete(identities.get(element)?.ref ?? 0);
   const ref = numbering.next++;
   identities.set(element, { ref, role, name });
   byRef.set(ref, new WeakRef(element));
@@ -46,10 +71,9 @@ export function refFor(element, role, name) {
 /** @param {number} ref */
 export function elementByRef(ref) {
   const element = byRef.get(ref)?.deref();
-  const known = element?.isConnected && identities.get(element);
-  if (!known) return undefined;
+  if (!element?.isConnected) return undefined;
   const role = roleOf(element);
-  return role === known.role && identifyingName(element, role) === known.name ? element : undefined;
+  return recognise(element, role, identifyingName(element, role)) && element;
 }
 
 /** The text of a row or a cell is its content, not its identity. @param {Element} element @param {string} role */

@@ -9,6 +9,8 @@ import { isFrame, shorten } from './dom.js';
  */
 
 const REMOVALS_NAMED = 5;
+/** A dialog further down than this many lines might miss the first reply. */
+const EARLY_LINES = 150;
 
 /** @param {string} text */
 export const quote = text =>
@@ -23,7 +25,7 @@ const scalar = text => (/^[\s\-?:,[\]{}#&*!|>'"%@`]|[\p{Cc}\u2028\u2029]|: | #|[
 /** A node's own line, with its value or its only text. @param {TreeNode} node @param {Sheet['origin']} [origin] */
 function lineOf({ element, head, ref, value, children }, origin) {
   let line = ref ? `- ${head} [ref=e${ref}]` : `- ${head}`;
-  if (origin && head !== '/url') {
+  if (origin && !head.startsWith('/')) {
     const { x, y, width, height } = element.getBoundingClientRect();
     line += ` [box=${[x + origin.x, y + origin.y, width, height].map(Math.round)}]`;
   }
@@ -56,8 +58,25 @@ export function writeItems(items, sheet, level) {
   }
 }
 
+/** Starts a sheet with some lines, and then with the dialogs that are far down in it. @param {Sheet} sheet @param {string[]} heading */
+export function putFirst(sheet, heading) {
+  const { lines, frames } = sheet;
+  /** @type {Map<number, string>} */
+  const moved = new Map();
+  for (let at = EARLY_LINES; at < lines.length; at++) {
+    const indent = lines[at].includes('dialog') ? lines[at].search(/(?<=^ *)- (alert)?dialog\b/) : -1;
+    if (indent < 0) continue;
+    moved.set(at, lines[at].slice(indent));
+    while (lines[at + 1]?.startsWith(' '.repeat(indent + 1))) moved.set(++at, lines[at].slice(indent));
+  }
+  if (!moved.size && !heading.length) return;
+  const order = [...moved.keys(), ...lines.keys().filter(at => !moved.has(at))];
+  sheet.lines = [...heading, ...order.map(at => moved.get(at) ?? lines[at])];
+  for (const [frame, at] of frames) frames.set(frame, heading.length + order.indexOf(at));
+}
+
 /** @param {Item} item */
-const keyOf = item => (typeof item === 'string' ? item : item.element);
+const keyOf = item => (typeof item === 'string' ? item : item.head.startsWith('/') ? item.head : item.element);
 
 /**
  * Writes what is new or changed in `after`, beneath the lines of its ancestors, and names what is gone.
@@ -113,7 +132,7 @@ function writeChangedNode(before, after, sheet, level) {
 /** Names something that is gone, without its ref. @param {Item} item @returns {string} */
 function removedLabel(item) {
   if (typeof item === 'string') return quote(shorten(item, 40));
-  const head = item.head.replace(/( \[[\w=]+\])+$/, '');
+  const head = item.head.replace(/( \[[\w= -]+\])+$/, '');
   return head.includes('"') || !item.children.length ? head : `${head} with ${removedLabel(item.children[0])}`;
 }
 

@@ -147,9 +147,9 @@ function tablePartRole(element, tag) {
 
 /** @param {Element} element */
 export const isEditingHost = element =>
-  element.hasAttribute('contenteditable') &&
-  /** @type {HTMLElement} */ (element).isContentEditable &&
-  !element.parentElement?.isContentEditable;
+  element.hasAttribute('contenteditable')
+    ? /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
+    : element.localName === 'body' && document.designMode === 'on';
 
 /** @param {Element} element */
 export const isDisabled = element =>

@@ -19,6 +19,12 @@ let keyed = null;
 /** The element whose caret or selection the agent placed on purpose, with keys, a double or triple click, or by words. */
 export const lastKeyed = () => keyed;
 
+/** @type {WeakRef<Element> | undefined} */
+let pointed;
+
+/** The element that the agent last put the pointer on. */
+export const lastPointed = () => (pointed?.deref()?.isConnected && pointed.deref()) || null;
+
 export function noteCaretPlaced() {
   keyed = focusedElement();
 }
@@ -71,6 +77,11 @@ export function watch(channel, quietMs) {
     if (event.isTrusted) keyed = event instanceof MouseEvent && event.detail < 2 ? null : focusedElement();
   };
   for (const type of ['keydown', 'click']) addEventListener(type, noteKeys, { capture: true, signal });
+  /** @param {Event} event */
+  const notePointer = event => {
+    pointed = new WeakRef(/** @type {Element} */ (event.composedPath()[0]));
+  };
+  addEventListener('pointermove', notePointer, { capture: true, signal });
   // A link with a download attribute shows up nowhere else until its response arrives.
   navigation.addEventListener(
     'navigate',

@@ -1,9 +1,10 @@
 // Snapshots of this frame: whole, in part, or as the change since the agent last looked.
 import { lineage, Obstacle } from './dom.js';
 import { contentOrigin } from './frames.js';
+import { takeNotices } from './notices.js';
 import { takePasswords } from './passwords.js';
 import { enterSpace, handleFor, held, numbering, sweep } from './refs.js';
-import { findNode, writeChanges, writeItems } from './render.js';
+import { findNode, putFirst, writeChanges, writeItems } from './render.js';
 import { buildTree, shownFrames } from './tree.js';
 
 /** @typedef {import('./tree.js').Item} Item */
@@ -41,6 +42,7 @@ export function snapshot({ mode, nextRef, root, depth, origin }) {
   if (baseline) writeChanges(baseline, tree, sheet, 0);
   else writeItems(root ? within(tree, held(root)) : tree, sheet, 0);
   if (mode !== 'peek') seen = tree;
+  if (!root) putFirst(sheet, mode === 'peek' ? [] : takeNotices(!baseline));
   sweep();
 
   const frames = [...sheet.frames].map(([frame, line]) => ({ frame, line, unchanged: false }));

@@ -1,46 +1,32 @@
 // Turns the DOM into the tree that a snapshot shows. On a large page, parts that did not change are reused.
 import { changes, forgetChanges } from './changes.js';
-import {
-  collapse,
-  flatChildren,
-  flatParent,
-  focusedElement,
-  isFrame,
-  ownElements,
-  referencedBy,
-  shadowOf,
-  shorten,
-} from './dom.js';
+import { describe, describeBlock, invitesUse, OPAQUE_TAGS, onlyText } from './describe.js';
+import { areasOf, flatChildren, flatParent, focusedElement, isFrame, ownElements, queryDeep, shadowOf } from './dom.js';
+import { addText, endFlow, markFor, newFlow, STRUCK } from './flow.js';
+import { generatedText } from './generated.js';
+import { hasListener } from './hosts.js';
+import { usesIconFont } from './icons.js';
 import { UNRENDERED_TAGS } from './names.js';
-import { identifyingName, refFor } from './refs.js';
-import { quote } from './render.js';
-import { isEditingHost, isPassword, NAMED_BY_CONTENT, roleOf, statesOf, WIDGET_ROLES } from './roles.js';
+import { findOwners, forgetOwners, ownedBy, ownerOf } from './owners.js';
+import { roleOf, WIDGET_ROLES } from './roles.js';
+import { isBehindLayer, isCutAway, lookAfresh, veilOver, veilOverPlace, veilOverText } from './sight.js';
+import { isStandIn } from './standins.js';
+import { MEANINGFUL, rarelyStyled } from './stylesheets.js';
 
 /**
  * @typedef {{element: Element, head: string, ref: number, value: string, children: Item[]}} TreeNode
  * @typedef {TreeNode | string} Item
- * @typedef {{items: Item[], text: string}} Flow The items so far, and the run of inline text after them.
+ * @typedef {import('./flow.js').Flow} Flow
+ * @typedef {import('./sight.js').Veil} Veil
+ * @typedef {{cursor: string, restyled: boolean, veil: Veil, marks: string, decorative: boolean, inert: boolean}} Setting
+ *   What an element passes on to those inside it. `decorative` is under aria-hidden.
  */
 
 /** Roles that say too little to be worth a line. */
-const SILENT_ROLES = new Set([
-  'code',
-  'deletion',
-  'emphasis',
-  'insertion',
-  'mark',
-  'rowgroup',
-  'strong',
-  'subscript',
-  'superscript',
-  'time',
-]);
-/** Roles that get a ref only when something suggests that they can be used. */
-const STRUCTURAL_ROLES = new Set(['blockquote', 'caption', 'cell', 'definition', 'listitem', 'paragraph', 'separator', 'term']);
-const OPAQUE_TAGS = new Set(['audio', 'canvas', 'embed', 'frame', 'iframe', 'object', 'video']);
+const SILENT_ROLES = new Set('code deletion emphasis insertion mark rowgroup strong subscript superscript time'.split(' '));
 const USABLE_CURSORS = new Set(['pointer', 'grab', 'move']);
-const MAX_NAME = 300;
-const MAX_URL = 300;
+/** Pages draw their own, and lay the real one over that. */
+const OFTEN_REDRAWN = 'input:is([type=checkbox], [type=radio], [type=file], [type=range], [role=combobox]), select';
 
 /** @type {WeakMap<Element, {look: string, items: Item[]}>} */
 let cache = new WeakMap();
@@ -48,12 +34,12 @@ let cache = new WeakMap();
 const fields = new Map();
 /** @type {Set<Node>} */
 let stale = new Set();
-/** @type {Map<Element, Element[]>} */
-let ownedBy = new Map();
 /** @type {Set<Element>} */
-let owned = new Set();
+let rare = new Set();
 /** @type {Element | null} */
 let focused = null;
+/** Counts the texts that were left out as unseen. */
+let censored = 0;
 /** The frames in the tree. @type {Set<Element>} */
 export const shownFrames = new Set();
 
@@ -61,20 +47,28 @@ export const shownFrames = new Set();
 export function buildTree(reuse) {
   const wasFocused = focused;
   focused = focusedElement();
-  findOwners();
+  forgetOwners();
+  enterTree(document);
   if (reuse && !changes.unknown) markStale([wasFocused, focused]);
   else {
     cache = new WeakMap();
     fields.clear();
   }
   for (const frame of shownFrames) if (!reuse || !frame.checkVisibility()) shownFrames.delete(frame);
-  /** @type {Flow} */
-  const flow = { items: [], text: '' };
+  const flow = newFlow();
   const root = document.body ?? document.documentElement;
-  if (root) visit(root, flow, 'auto', false);
-  stale = new Set();
+  lookAfresh();
+  if (root) visit(root, flow, { cursor: 'auto', restyled: false, veil: '', marks: '', decorative: false, inert: false });
+  lookAfresh();
+  [stale, rare] = [new Set(), new Set()];
   forgetChanges();
   return endFlow(flow);
+}
+
+/** @param {Document | ShadowRoot} root */
+function enterTree(root) {
+  findOwners(root);
+  for (const element of rarelyStyled(root)) rare.add(element);
 }
 
 /** @param {Element} element */
@@ -99,191 +93,160 @@ function markStale(alsoRestyled) {
       stale.add(at);
 }
 
-function findOwners() {
-  ownedBy = new Map();
-  owned = new Set();
-  for (const owner of document.querySelectorAll('[aria-owns]')) claim(owner);
-}
-
-/** @param {Element} owner */
-function claim(owner) {
-  /** @param {Element} target */
-  const makesCycle = target => {
-    for (let at = /** @type {Element | null} */ (owner); at; at = ownerOf(at) ?? flatParent(at)) if (at === target) return true;
-    return false;
-  };
-  if (!owner.checkVisibility() || owner.closest('[aria-hidden=true]')) return;
-  const targets = referencedBy(owner, 'aria-owns').filter(target => !owned.has(target) && !makesCycle(target));
-  for (const target of targets) owned.add(target);
-  ownedBy.set(owner, targets);
-}
-
-/** @param {Element} element */
-const ownerOf = element => (owned.has(element) ? [...ownedBy].find(([, targets]) => targets.includes(element))?.[0] : undefined);
-
-/** @param {Flow} flow */
-function endFlow(flow) {
-  const text = flow.text && collapse(flow.text);
-  if (text) flow.items.push(text);
-  flow.text = '';
-  return flow.items;
-}
-
-/** @param {Element} element @param {Flow} flow @param {string} parentCursor @param {boolean} restyled */
-function visit(element, flow, parentCursor, restyled) {
+/** @param {Element} element @param {Flow} flow @param {Setting} outer */
+function visit(element, flow, outer) {
   const tag = element.localName;
   if (UNRENDERED_TAGS.has(tag) || ownElements.has(element)) return;
   const style = getComputedStyle(element);
   const { display } = style;
+  if (display === 'none') return;
   const hasAttributes = element.hasAttributes();
-  if (display === 'none' || (hasAttributes && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert'))))
+  const inert = hasAttributes && element.hasAttribute('inert');
+  const decorative = hasAttributes && element.getAttribute('aria-hidden') === 'true';
+  if ((inert || decorative) && element.firstElementChild && isBehindLayer(element)) {
+    for (const dialog of queryDeep(element, 'dialog:modal')) visit(dialog, flow, outer);
     return;
+  }
   const { cursor, visibility } = style;
-  const look = display + visibility + cursor;
-  restyled ||= changes.restyled.has(element);
+  const look = display + visibility + cursor + outer.veil;
+  const restyled = outer.restyled || changes.restyled.has(element);
   const known = restyled || stale.has(element) ? undefined : cache.get(element);
   let items = known?.look === look ? known.items : undefined;
   if (!items) {
     const shown = visibility === 'visible';
+    const unusual = rare.has(element) || (hasAttributes && element.hasAttribute('style'));
+    const mark = markFor(element, tag) ?? (unusual && style.textDecorationLine.includes('line-through') ? STRUCK : '');
+    /** @type {Setting} */
+    const setting = {
+      cursor,
+      restyled,
+      veil: unusual && isCutAway(style) ? 'dropped' : veilOver(element, style, outer.veil),
+      marks: !mark || outer.marks.includes(mark) ? outer.marks : outer.marks + mark,
+      decorative: decorative || outer.decorative,
+      inert: (inert || outer.inert) && !element.matches(':modal'),
+    };
     const role = shown ? roleOf(element) : '';
-    const usable = shown && ((cursor !== parentCursor && USABLE_CURSORS.has(cursor)) || (hasAttributes && invitesUse(element)));
-    const plain = !usable && (role ? SILENT_ROLES.has(role) : !(shown && OPAQUE_TAGS.has(tag)));
+    const usable = shown && ((cursor !== outer.cursor && USABLE_CURSORS.has(cursor)) || (hasAttributes && invitesUse(element)));
+    const silent = role ? SILENT_ROLES.has(role) || (decorative && role === 'img') : !(shown && OPAQUE_TAGS.has(tag));
+    const listens = shown && !usable && hasListener(element);
     const inline = (display === 'inline' || display === 'contents') && tag !== 'br';
-    if (plain && inline) return visitChildren(element, flow, cursor, shown, restyled);
-    /** @type {Flow} */
-    const inner = { items: [], text: '' };
+    if (silent && inline && !usable && !listens) {
+      flow.edges.push([style, 'Left']);
+      visitContent(element, style, shown, flow, setting);
+      flow.edges.push([style, 'Right']);
+      return;
+    }
+    const [inner, censoredBefore] = [newFlow(), censored];
     if (inline || !element.firstElementChild || style.contentVisibility !== 'hidden')
-      visitChildren(element, inner, cursor, shown, restyled);
-    items = plain ? block(element, endFlow(inner), cursor) : describe(element, role, usable, endFlow(inner));
+      visitContent(element, style, shown, inner, tag === 'select' || tag === 'canvas' ? unboxed(setting) : setting);
+    const children = endFlow(inner);
+    const clickable = usable || (listens && isOneThing(children));
+    const lostText = censored > censoredBefore;
+    if (!silent || clickable) items = nodeFor(element, setting, { role, usable: clickable, censored: lostText }, children);
+    else if (tag === 'pre' && !lostText && !setting.veil && children.length && onlyText(children))
+      items = [/** @type {HTMLElement} */ (element).innerText.trim()];
+    else items = describeBlock(element, children);
     cache.set(element, { look, items });
   }
   endFlow(flow);
   for (const item of items) flow.items.push(item);
 }
 
-/** @param {Element} element */
-const invitesUse = element =>
-  element !== document.body &&
-  (element.hasAttribute('onclick') ||
-    element.getAttribute('draggable') === 'true' ||
-    Number(element.getAttribute('tabindex') ?? -1) >= 0);
+/** @param {Setting} setting @returns {Setting} */
+const unboxed = setting => ({ ...setting, veil: setting.veil === 'marked' ? 'marked' : 'unboxed' });
 
-/** @param {Element} element @param {Flow} flow @param {string} cursor @param {boolean} shown @param {boolean} restyled */
-function visitChildren(element, flow, cursor, shown, restyled) {
+/** A listener on more than this only stands in for those of the things inside. @param {Item[]} items @returns {boolean} */
+const isOneThing = items =>
+  items.length <= 3 &&
+  items.every(item => typeof item === 'string' || (/^(generic$|img|paragraph)/.test(item.head) && onlyText(item.children)));
+
+/**
+ * Of what is unseen, only controls and frames stay, with a mark: a pointer or the focus may bring them out.
+ * @param {Element} element @param {Setting} setting
+ * @param {{role: string, usable: boolean, censored: boolean}} found @param {Item[]} children
+ */
+function nodeFor(element, { veil, inert }, { role, usable, censored }, children) {
+  const control = WIDGET_ROLES.has(role) || isFrame(element);
+  let hidden = veil !== '' && veil !== 'unboxed';
+  if (!veil && !children.length && (censored || control || role === 'img')) {
+    const bareText =
+      censored && role === 'link' && !element.firstElementChild && getComputedStyle(element).backgroundImage === 'none';
+    hidden = bareText || veilOverPlace(element.getBoundingClientRect(), element) !== '';
+  }
+  if (hidden && !control && veil !== 'marked') return children;
+  hidden &&= !element.matches(OFTEN_REDRAWN) && !isStandIn(element);
+  if (isFrame(element)) shownFrames.add(element);
+  if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
+  return describe(element, { role, usable, hidden, inert, censored }, children);
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} shown @param {Flow} flow @param {Setting} setting */
+function visitContent(element, style, shown, flow, setting) {
   const tag = element.localName;
-  if (OPAQUE_TAGS.has(tag) || tag === 'textarea') return;
+  if ((OPAQUE_TAGS.has(tag) && tag !== 'canvas') || tag === 'textarea') return;
+  if (tag === 'img') return addAreas(element, flow);
   const root = shadowOf(element);
-  if (root) for (const owner of root.querySelectorAll('[aria-owns]')) claim(owner);
+  if (root) enterTree(root);
   const folded = tag === 'details' && !element.hasAttribute('open');
   /** @param {Node} child */
   const add = child => {
     if (folded && child.nodeName !== 'SUMMARY') return;
-    if (child.nodeType === Node.TEXT_NODE) flow.text += shown ? child.nodeValue : '';
-    else if (child instanceof Element && !owned.has(child)) visit(child, flow, cursor, restyled);
+    if (child.nodeType === Node.TEXT_NODE) {
+      if (shown) addTextNode(/** @type {Text} */ (child), element, style, flow, setting);
+    } else if (child instanceof Element && !ownerOf.has(child)) visit(child, flow, setting);
   };
+  const generates = !setting.veil && rare.has(element);
+  if (generates) addGenerated(element, '::before', flow, setting);
   if (root || tag === 'slot') for (const child of flatChildren(element)) add(child);
+  else if (tag === 'div' && isLaidOutByScript(element)) for (const child of fromTheTop(element)) add(child);
   else for (let child = element.firstChild; child; child = child.nextSibling) add(child);
-  for (const target of ownedBy.get(element) ?? []) visit(target, flow, cursor, restyled);
+  if (generates) addGenerated(element, '::after', flow, setting);
+  for (const target of ownedBy.get(element) ?? []) visit(target, flow, setting);
 }
 
-/**
- * A block of text alone gets a ref, because a listener may make it clickable with no sign of that.
- * @param {Element} element @param {Item[]} items @param {string} cursor @returns {Item[]}
- */
-function block(element, items, cursor) {
-  if (element instanceof HTMLPreElement && items.every(item => typeof item === 'string'))
-    return items.length ? [element.innerText.trim()] : [];
-  const [only] = items;
-  const bare =
-    items.length !== 1 ||
-    typeof only !== 'string' ||
-    cursor === 'pointer' ||
-    element.closest('label, button, [role], [contenteditable]:not([contenteditable=false])')?.matches(TEXT_HOLDERS);
-  if (bare || element === document.body) return items;
-  return [
-    { element, head: 'generic', ref: refFor(element, roleOf(element), identifyingName(element, '')), value: '', children: items },
-  ];
+/** @param {Text} node @param {Element} holder @param {CSSStyleDeclaration} style @param {Flow} flow @param {Setting} setting */
+function addTextNode(node, holder, style, flow, { veil, marks, decorative }) {
+  const text = node.data;
+  if (!/\S/.test(text)) return addText(flow, text, '');
+  if (decorative && usesIconFont(style)) return;
+  const own = veil || veilOverText(node, holder, style);
+  if (!own || own === 'unboxed') addText(flow, text, marks);
+  else if (own === 'marked') addText(flow, ` [hidden: ${text.trim().replaceAll(']', ')')}] `, '');
+  else censored++;
 }
 
-const TEXT_HOLDERS = 'label, button, [contenteditable], [role=button], [role=link], [role=option], [role=menuitem], [role=tab]';
-
-/** @param {Element} element @param {string} role @param {boolean} usable @param {Item[]} children @returns {Item[]} */
-function describe(element, role, usable, children) {
-  const textOnly = children.every(child => typeof child === 'string');
-  const tag = element.localName;
-  const name = identifyingName(element, role);
-  // A block of an editor can be typed into.
-  const structural =
-    !usable &&
-    !name &&
-    STRUCTURAL_ROLES.has(role) &&
-    !(role === 'listitem' && textOnly) &&
-    !(/** @type {HTMLElement} */ (element).isContentEditable);
-  if (structural && role === 'cell') {
-    if (textOnly)
-      return [{ element, head: children.length ? `cell ${quote(children.join(' '))}` : 'cell', ref: 0, value: '', children: [] }];
-    if (children.length === 1) return children;
-  }
-  const widget = WIDGET_ROLES.has(role);
-  if (!children.length && !name && !widget && !usable && !OPAQUE_TAGS.has(tag) && !KEPT_EMPTY.has(role)) return [];
-  // A pointer cursor on a label or a wrapper adds nothing to the control inside.
-  if (
-    !role &&
-    usable &&
-    !name &&
-    children.length === 1 &&
-    !textOnly &&
-    !invitesUse(element) &&
-    /** @type {TreeNode} */ (children[0]).ref
-  )
-    return children;
-
-  let head = role || (OPAQUE_TAGS.has(tag) ? (isFrame(element) ? 'iframe' : tag) : 'generic');
-  if (name) head += ` ${quote(shorten(name, MAX_NAME))}`;
-  if (widget || role === 'heading' || (role && element.hasAttributes())) head += stateMarks(element, role);
-  if (usable && !widget) head += ' [clickable]';
-  if (element === focused && widget) head += ' [active]';
-  if (isFrame(element)) shownFrames.add(element);
-  if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
-
-  if (name.length <= MAX_NAME && repeatsName(children, name, role)) children = [];
-  const value = shownValue(element, role, textOnly);
-  if (value && textOnly) children = [];
-  const href = role === 'link' && element.getAttribute('href');
-  if (href && !/^(#$|javascript:)/.test(href))
-    children = [{ element, head: '/url', ref: 0, value: shorten(href, MAX_URL), children: [] }, ...children];
-  return [{ element, head, ref: structural ? 0 : refFor(element, role, name), value, children }];
+/** @param {Element} element @param {'::before' | '::after'} pseudo @param {Flow} flow @param {Setting} setting */
+function addGenerated(element, pseudo, flow, { marks }) {
+  const text = generatedText(element, pseudo).replace(/\p{Co}/gu, '');
+  if (!MEANINGFUL.test(text)) return;
+  const style = getComputedStyle(element, pseudo);
+  const small = [style.height, style.width, style.fontSize].some(length => Number.parseFloat(length) <= 1);
+  if (style.visibility !== 'visible' || Number(style.opacity) < 0.1 || small || usesIconFont(style)) return;
+  flow.edges.push([style, 'Left']);
+  addText(flow, text, marks);
+  flow.edges.push([style, 'Right']);
 }
 
-const KEPT_EMPTY = new Set(['cell', 'columnheader', 'img', 'meter', 'progressbar', 'separator']);
+/** @param {Element} image @param {Flow} flow */
+function addAreas(image, flow) {
+  for (const area of areasOf(image))
+    flow.items.push(...describe(area, { role: roleOf(area), usable: true, hidden: false, inert: false, censored: false }, []));
+}
 
-/** @param {Item[]} children @param {string} name @param {string} role @returns {boolean} */
-function repeatsName(children, name, role) {
-  if (!name || !NAMED_BY_CONTENT.has(role)) return false;
-  return children.every(child =>
-    typeof child === 'string'
-      ? name.includes(child)
-      : /^(img|generic)\b(?!.*\[clickable)/.test(child.head) && repeatsName(child.children, name, role),
+/** Editors and virtual lists reuse their rows, so the order of the document is not the one on the screen. @param {Element} element */
+function isLaidOutByScript(element) {
+  const style = /** @type {HTMLElement | null} */ (element.firstElementChild)?.getAttribute('style');
+  return (
+    Boolean(style && /top|translate/.test(style)) &&
+    element.childElementCount > 1 &&
+    element.childElementCount === element.childNodes.length &&
+    [...element.children].every(row => getComputedStyle(row).position === 'absolute')
   );
 }
 
-/** @param {Element} element @param {string} role */
-function stateMarks(element, role) {
-  let marks = '';
-  for (const [state, value] of Object.entries(statesOf(element, role)))
-    if (value) marks += value === true ? ` [${state}]` : ` [${state}=${value}]`;
-  return marks;
-}
-
-/** @param {Element} element @param {string} role @param {boolean} textOnly */
-function shownValue(element, role, textOnly) {
-  if (element instanceof HTMLInputElement) {
-    if (element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
-    if (['button', 'checkbox', 'radio', 'switch'].includes(role)) return '';
-    return isPassword(element) && element.value ? '(hidden)' : element.value;
-  }
-  if (element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (textOnly && isEditingHost(element)) return /** @type {HTMLElement} */ (element).innerText.trim();
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? '';
-}
+/** @param {Element} element */
+const fromTheTop = element =>
+  [...element.children]
+    .map(row => ({ row, top: Math.round(row.getBoundingClientRect().top) }))
+    .sort((a, b) => a.top - b.top)
+    .map(({ row }) => row);

@@ -5,10 +5,12 @@ import { askForCopy, editableText, editingHost, objectsIn, offerPaste, selectCon
 import { announce, fieldOf, focus, isTextControl, takesText } from './fields.js';
 import { isDisabled, isPassword } from './roles.js';
 import { afterTimers, hasTimers, lastKeyed } from './settle.js';
+import { intoSlider, isDrawnSlider } from './sliders.js';
 import { isStandIn, widgetKind } from './standins.js';
 
 /**
- * @typedef {'insert' | 'insertLines' | 'keys' | 'delete' | 'selectAll' | 'caretRight'} Input
+ * @typedef {'insert' | 'insertLines' | 'keys' | 'delete' | 'selectAll' | 'caretLeft' | 'caretRight'} Send
+ * @typedef {Send | {send: Send, times: number}} Input
  * @typedef {{outcome: 'exact' | 'passedOn' | 'reformatted' | 'differs' | 'spilled' | 'rejected', holds?: string}} Verdict
  * @typedef {() => Verdict} Judge
  * @typedef {AsyncGenerator<Input, Judge, void>} Method
@@ -43,7 +45,7 @@ let typing;
  */
 export async function beginTyping(element, text, slowly, force) {
   const field = /** @type {HTMLElement} */ (fieldOf(element));
-  checkTypable(field, text);
+  if (!isDrawnSlider(field)) checkTypable(field, text);
   if (!force) checkUsable(field, element);
   const host = isTextControl(field) ? field : editingHost(field);
   const entered = focusedElement() === host;
@@ -71,7 +73,7 @@ export async function continueTyping() {
   const { host, method, stop, secret } = typing;
   if (!typing.judge) {
     const next = await method.next();
-    if (!next.done) return { send: next.value, secret };
+    if (!next.done) return { ...(typeof next.value === 'string' ? { send: next.value } : next.value), secret };
     typing.judge = next.value;
     stop.abort();
   }
@@ -101,6 +103,7 @@ function checkUsable(field, target) {
 
 /** @param {HTMLElement} field @param {Request} request @returns {Method} */
 function methodFor(field, request) {
+  if (isDrawnSlider(field)) return intoSlider(field, request.text);
   // The select-all key is a command in a terminal, so only what calls itself an editor gets it.
   if (isStandIn(field)) return widgetKind(field) === 'editor' ? intoCodeEditor(field, request) : throughStandIn(field, request);
   if (!isTextControl(field)) return intoRichText(field, request);
@@ -253,7 +256,7 @@ async function* intoRichText(scope, { text, slowly, keepCaret, signal }) {
   if (!slowly || !keepCaret) await selectContents(scope, { atEnd: slowly });
   const before = editableText(scope);
   const own = slowly ? before + text : text;
-  const [above, below] = editableText(host, { of: scope, text: '\0' }).split('\0');
+  const [above, below] = editableText(host, { cut: scope }).split('\0');
   const objects = slowly ? [] : objectsIn(scope);
   /** @type {Judge} */
   const judge = () => {
