@@ -55,6 +55,10 @@ func pointAt(cmd cmd, i int) engine.Point {
 	return engine.Point{X: cmd.Numbers[i], Y: cmd.Numbers[i+1]}
 }
 
+func strokeOf(cmd cmd) action.Stroke {
+	return action.Stroke{From: pointAt(cmd, 0), To: pointAt(cmd, 2)}
+}
+
 // verbs maps the commands of package command to the same actions that the other tools run.
 var verbs = map[string]verb{
 	"--help": func(_ context.Context, c *call, _ cmd) error { c.reply.result("%s", command.Help()); return nil },
@@ -84,7 +88,7 @@ var verbs = map[string]verb{
 	"select-text":  selectWordsVerb,
 	"caret":        selectWordsVerb,
 	"click-at":     withFocus(running(action.ClickAt, func(cmd cmd) action.ClickAtArgs { return action.ClickAtArgs{At: pointAt(cmd, 0)} })),
-	"drag":         running(action.DragBetween, func(cmd cmd) action.Stroke { return action.Stroke{From: pointAt(cmd, 0), To: pointAt(cmd, 2)} }),
+	"drag":         running(action.DragBetween, strokeOf),
 	"fill": func(ctx context.Context, c *call, cmd cmd) error {
 		return c.fill(ctx, cmd.Target, cmd.Text, action.FillOptions{})
 	},

@@ -7,13 +7,14 @@ const DEFAULT_QUOTES = ['“', '”'];
 
 /**
  * What a pseudo-element says: its alternative text if it has one, with a space on each side unless it runs on with its
- * neighbours. Font glyphs are left in, and whether it is `visibility: hidden` is for the caller to ask.
+ * neighbours. Font glyphs are left in.
  * @param {Element} element @param {'::before' | '::after'} pseudo
  */
 export function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (content === 'none' || content === '' || style.display === 'none') return '';
+  if (style.visibility !== 'visible' && getComputedStyle(element).visibility === 'visible') return '';
   let text = '';
   let apart = style.display !== 'inline' && style.display !== 'contents';
   for (const [token, ...args] of terms(content)) {
