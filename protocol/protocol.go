@@ -51,6 +51,8 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Fate, with CodeDetached, is "unsent" if the command never reached the browser, "taken" if it did, and empty if that is not known.
+	Fate string `json:"fate,omitzero"`
 }
 
 func (e *Error) Error() string { return e.Message }

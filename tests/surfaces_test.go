@@ -2,6 +2,8 @@ package tests
 
 import (
 	"fmt"
+	"image"
+	"image/color"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -104,4 +106,65 @@ func TestADroppedFileHasAnEntryAndAHandle(t *testing.T) {
 	a.call("drop", args{"target": "#zone", "paths": []string{writeFile(t, filepath.Join(a.workspace, "in.txt"), "hello")}})
 	s.saw("true,/in.txt,hello")
 	s.saw("file,hello")
+}
+
+// redPDF has one red page. Viewers rebuild the table of offsets that it lacks.
+const redPDF = `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 900 900]/Contents 4 0 R>> endobj
+4 0 obj <</Length 25>> stream
+1 0 0 rg 0 0 900 900 re f
+endstream endobj
+trailer <</Root 1 0 R>>`
+
+func TestAPDFIsSeenOnlyFromAnApprovedSite(t *testing.T) {
+	d := newDesktop(t, pages{
+		"/red.pdf": answer(200, redPDF, "Content-Type", "application/pdf"),
+		"/":        `<body style="margin: 0"><embed src="$OTHER/red.pdf" width=400 height=400><embed src="/red.pdf" width=400 height=400>`,
+	})
+	a := d.onInbox("Allow once", "--timeout-action=20000")
+	showsRed := func(x, y int) (picture image.Image) {
+		eventually(t, "the PDF being drawn", func() bool {
+			picture = a.call("take_screenshot", nil).has("PDF").picture()
+			return colorAt(picture, x, y) == colorAt(image.NewUniform(color.RGBA{R: 255, A: 255}), 0, 0)
+		})
+		return picture
+	}
+	a.open(d.url + "/red.pdf")
+	showsRed(600, 300)
+	a.snapshot().has("This page is a PDF").lacks("not approved")
+	a.open(d.url)
+	if picture := showsRed(600, 200); colorAt(picture, 200, 200) != colorAt(picture, 900, 500) {
+		t.Errorf("the PDF of a site with no grant shows as %s", colorAt(picture, 200, 200))
+	}
+}
+
+func TestAFrameThatKeepsComingBackDoesNotCostTheTab(t *testing.T) {
+	for name, script := range map[string]string{
+		"on focus":           `addEventListener('focusin', () => { menu().src = address })`,
+		"on each key":        `addEventListener('input', () => { menu().src = address })`,
+		"when it is removed": `let frame; setInterval(() => { if (!frame?.isConnected) (frame = menu()).contentWindow.location = address }, 10)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := bareDesktop(t, pages{"/login": `<form onsubmit="report(user.value + ' ' + pass.value); return false">
+				<input id="user"><input id="pass" type="password"><button>Go</button>`})
+			other := scratch(t)
+			writeFile(t, other+"/menu.html", "Saved logins")
+			writeFile(t, other+"/content.js", `const address = chrome.runtime.getURL('menu.html');
+				const shadow = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
+				const menu = () => shadow.appendChild(document.createElement('iframe'));`+script)
+			writeFile(t, other+"/manifest.json", `{"manifest_version": 3, "name": "passwords", "version": "1",
+				"content_scripts": [{"matches": ["http://*/login"], "js": ["content.js"]}],
+				"web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}]}`)
+			d.flags = append(d.flags, "--load-extension="+filepath.Join(d.home, "extension")+","+other)
+			d.setUp()
+			a := d.onInbox("Allow once")
+			a.call("tabs", args{"action": "new", "url": d.url + "/login"})
+			a.call("click", args{"target": "#user"})
+			a.call("type", args{"target": "#user", "text": "ada", "slowly": true})
+			a.call("type", args{"target": "#pass", "text": "pw", "submit": true})
+			d.saw("ada pw")
+		})
+	}
 }

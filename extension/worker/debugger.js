@@ -1,5 +1,6 @@
 // chrome.debugger for leased tabs: attaching, getting a lost tab back, commands and events.
 import { expectDownload } from './downloads.js';
+import { emptyForeignFrames, hushRefocus, refillForeignFrames } from './foreign.js';
 import { emit } from './outbox.js';
 import { redrawOverlay, updateOverlay, withoutOverlay } from './overlay.js';
 import { checkCommand, forwardsEvent, isPrivileged, isWebPage } from './policy.js';
@@ -24,6 +25,7 @@ export async function attach(lease) {
     await load(lease.tabId, () => chrome.tabs.reload(lease.tabId));
   }
   if (tab.discarded || !tab.width) await revive(lease.tabId);
+  if (lease.dropped) await hushRefocus(lease.tabId);
   try {
     await chrome.debugger.attach({ tabId: lease.tabId }, '1.3');
   } catch (error) {
@@ -31,16 +33,16 @@ export async function attach(lease) {
     if (!message.includes('chrome-extension://'))
       throw new Refusal('restricted', `The browser does not let agents use this page (${message}) Navigate the tab elsewhere.`);
     await attachPastForeignFrames(lease);
-    note = "Another extension's frame, such as a password manager's menu, was in the way and was removed.";
+    note = "Another extension's frame, such as a password manager's menu, was in the way and was closed.";
   }
   // Stop or Pause may have come in the meantime.
   const session = leases.sessions.get(lease.session);
   if (leases.byTabId.get(lease.tabId) !== lease || !session || session.paused || lease.helping) {
-    await detach(lease);
+    await letGo(lease);
     throw new Refusal('detached', 'The user took the tab back.');
   }
   const result = { note, private: lease.wasPrivate };
-  Object.assign(lease, { crashed: false, wasPrivate: false });
+  Object.assign(lease, { crashed: false, wasPrivate: false, dropped: false });
   saveLeases();
   updateOverlay(lease);
   return result;
@@ -49,36 +51,37 @@ export async function attach(lease) {
 /** The browser refuses to attach while another extension has a frame in the tab. @param {Lease} lease */
 async function attachPastForeignFrames(lease) {
   const { tabId } = lease;
-  const removal = { target: { tabId, allFrames: true }, func: removeForeignFrames, injectImmediately: true };
-  // The browser learns of a removal a moment after the script returns, and by then the frame may be back.
+  lease.emptiedFrames = true;
+  // The browser learns of the change a moment after the script returns, and by then there may be another frame.
   for (let attempt = 1; ; attempt++) {
     try {
-      await chrome.scripting.executeScript(removal);
+      await Promise.all([emptyForeignFrames(tabId, attempt % 4 === 0), hushRefocus(tabId)]);
       await detach(lease); // A frame that was still loading has blocked that too, without ending the attachment.
       return await chrome.debugger.attach({ tabId }, '1.3');
     } catch {
       if (attempt === 20)
         throw new Refusal('restricted', "Another extension's frame blocks this tab. Ask the user to close it, or navigate.");
-      await new Promise(resolve => setTimeout(resolve, 50));
+      await new Promise(resolve => setTimeout(resolve, 5 * attempt));
     }
   }
 }
 
-/** Runs in the page. */
-function removeForeignFrames() {
-  /** @type {ParentNode[]} */
-  const roots = [document];
-  for (const root of roots)
-    for (const element of root.querySelectorAll('*')) {
-      if (element instanceof HTMLIFrameElement && element.src.startsWith('chrome-extension:')) element.remove();
-      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-      if (shadow) roots.push(shadow);
-    }
+/** @param {Lease} lease */
+function detach(lease) {
+  return chrome.debugger.detach({ tabId: lease.tabId }).catch(() => {}); // It was not attached.
 }
 
-/** @param {Lease} lease */
-export function detach(lease) {
-  return chrome.debugger.detach({ tabId: lease.tabId }).catch(() => {}); // It was not attached.
+/** Leaves a tab to the user, with their other extensions working in it. @param {Lease} lease */
+export async function letGo(lease) {
+  await detach(lease);
+  if (lease.emptiedFrames) refillForeignFrames(lease.tabId);
+  lease.emptiedFrames = false;
+}
+
+/** What became of a command, which chrome.debugger tells only in words. @param {string} message */
+function fateOf(message) {
+  if (message.startsWith('Detached while handling')) return 'taken';
+  return /^(Debugger is not attached|Cannot access)/.test(message) ? 'unsent' : undefined;
 }
 
 /** @param {Lease} lease @param {string | undefined} sessionId @param {string} method @param {any} params */
@@ -91,7 +94,7 @@ export async function sendCommand(lease, sessionId, method, params) {
     const { message } = /** @type {Error} */ (error);
     // CDP's own errors arrive as JSON; anything else is chrome.debugger saying that it has lost the tab.
     if (message.startsWith('{')) throw new Refusal('browser', JSON.parse(message).message);
-    throw new Refusal('detached', message);
+    throw new Refusal('detached', message, fateOf(message));
   }
 }
 

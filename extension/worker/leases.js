@@ -14,6 +14,8 @@ import { Refusal } from './protocol.js';
  * @property {boolean} [helping] The user has it until they press Done.
  * @property {boolean} [wasPrivate] The user had it since the last attach.
  * @property {boolean} [crashed]
+ * @property {boolean} [dropped] The browser has taken the debugger away since the last attach.
+ * @property {boolean} [emptiedFrames] Other extensions' frames were emptied, and are to be given back.
  * @property {boolean} [onShow] It is the active tab of a window that can be seen.
  * @typedef {{client: string, tabId: number, lent: boolean, wasPrivate?: boolean}} Past
  */

@@ -34,6 +34,7 @@ chrome.debugger.onDetach.addListener(
     const lease = leases.byTabId.get(tabId);
     const session = lease && leases.sessions.get(lease.session);
     if (!session) return;
+    lease.dropped = true;
     if (reason === 'canceled_by_user') stopSession(session);
     else emit(session.id, { method: 'detached', tab: lease.id });
   }),

@@ -62,7 +62,8 @@ export async function perform(relay, address, request) {
     return { result: (await dispatch(relay, address, request)) ?? {} };
   } catch (error) {
     const code = error instanceof Refusal ? error.code : 'browser';
-    return { error: { code, message: /** @type {Error} */ (error).message } };
+    const { message, fate } = /** @type {Refusal} */ (error);
+    return { error: { code, message, ...(fate && { fate }) } };
   }
 }
 

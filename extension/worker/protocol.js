@@ -5,17 +5,19 @@ export const HOST_NAME = 'io.github.mcp_extension';
 
 /**
  * @typedef {'version'|'not_leased'|'forbidden'|'stopped'|'paused'|'restricted'|'detached'|'browser'} Code
+ * @typedef {'unsent'|'taken'} Fate Whether a command that a detach cut off had reached the browser.
  * @typedef {{id?: number, method?: string, session?: string, tab?: number, target?: string, params?: any,
- *   result?: any, error?: {code: Code, message: string}}} Message
+ *   result?: any, error?: {code: Code, message: string, fate?: Fate}}} Message
  * @typedef {{id: string, port: number, secret: string}} Address
  */
 
 /** A refusal with a stable code. */
 export class Refusal extends Error {
-  /** @param {Code} code @param {string} message */
-  constructor(code, message) {
+  /** @param {Code} code @param {string} message @param {Fate} [fate] */
+  constructor(code, message, fate) {
     super(message);
     this.code = code;
+    this.fate = fate;
   }
 }
 

@@ -1,5 +1,5 @@
 // A session's life in the browser: how it gains tabs, and how it loses them.
-import { detach } from './debugger.js';
+import { letGo } from './debugger.js';
 import { mark, unmark } from './marks.js';
 import { emit } from './outbox.js';
 import { dismissQuestion } from './prompts.js';
@@ -83,7 +83,7 @@ export async function releaseTab(lease) {
   // Otherwise an agent could take a tab from the user by letting go of it and resuming.
   if (session && (session.paused || lease.helping)) barClient(session);
   leases.release(lease);
-  await Promise.all([detach(lease), unmark(lease), saveLeases()]);
+  await Promise.all([letGo(lease), unmark(lease), saveLeases()]);
 }
 
 /** @param {number} tabId */
@@ -123,5 +123,5 @@ export async function pauseSession(session, paused) {
 export async function handOver(lease) {
   lease.wasPrivate = true;
   emit(lease.session, { method: 'detached', tab: lease.id });
-  await Promise.all([detach(lease), saveLeases()]);
+  await Promise.all([letGo(lease), saveLeases()]);
 }

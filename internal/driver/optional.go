@@ -79,6 +79,10 @@ type (
 	Preloader interface {
 		Preload(source string) (stop func())
 	}
+	// PDFViewer shows PDFs in frames of its own, which the driver reports as tabstate.FrameInfo.Viewer.
+	PDFViewer interface {
+		PDFDrawn(ctx context.Context, viewer tabstate.ProcessID) (bool, error)
+	}
 	// Drawer is a tab that stops drawing when it is hidden, unless it is kept going.
 	Drawer interface {
 		// KeepDrawing lasts for a while; Rest ends it early.
@@ -102,6 +106,13 @@ type ListenerFinder interface {
 	// CallWithListeners is Call with the nodes that listen for clicks, and that it has not been given before, after the values.
 	// It makes no call if there are none.
 	CallWithListeners(ctx context.Context, args ...any) error
+}
+
+// Rejoiner is a Realm that outlives the loss of its tab.
+type Rejoiner interface {
+	// Rejoin finds the document again after another Attach, or fails with ErrGone. A call that the loss cut off
+	// can then be waited for again, and has run just once.
+	Rejoin(ctx context.Context, frame Frame) error
 }
 
 // Entry is a page in a tab's history.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/locator"
@@ -30,7 +31,11 @@ type ScreenshotOptions struct {
 // Screenshot returns an image with one pixel for each CSS pixel, unless that would be too large to draw.
 func (r *Reader) Screenshot(ctx context.Context, options ScreenshotOptions) (image []byte, err error) {
 	p := r.page
+	drawnBy := time.Now().Add(r.timeout)
 	capture := func() error {
+		if err := r.awaitPDFs(ctx, drawnBy); err != nil {
+			return err
+		}
 		shot, err := r.frameShot(ctx, options)
 		if err != nil {
 			return err
@@ -55,6 +60,7 @@ func (r *Reader) Screenshot(ctx context.Context, options ScreenshotOptions) (ima
 	if err != nil {
 		return nil, err
 	}
+	r.notePDFs()
 	return image, nil
 }
 

@@ -32,6 +32,7 @@ type Document struct {
 	children map[int]tabstate.FrameID // by the handle of the frame's element
 	seen     bool                     // the agent has had a snapshot of it
 	awake    bool                     // it has been given the frames that it needs before it takes input
+	catching bool                     // its file choosers are caught
 	tracked  bool                     // timers.js and surfaces.js are in place
 }
 
@@ -95,6 +96,12 @@ func (p *Page) openDocuments() (documents []*Document) {
 
 // open returns a frame's document, and starts the helper in it if that is new. It does not ask the gate.
 func (p *Page) open(ctx context.Context, f *tabstate.Frame) (d *Document, err error) {
+	if locked(p, f.InViewer) {
+		return nil, errPDFViewer
+	}
+	if locked(p, func() bool { return p.state.Frames.Get(f.ID) != f }) { // It is gone, or dates from before the tab was attached again.
+		return nil, errNavigated
+	}
 	p.update(func() {
 		if d = p.documents[f]; d == nil || !d.current() {
 			p.lastDocument++
@@ -190,9 +197,11 @@ func (d *Document) callWithNode(ctx context.Context, level Level, method string,
 
 func (d *Document) finish(ctx context.Context, sent driver.Answer, limit time.Duration, result any) error {
 	var answer json.RawMessage
-	err := d.waitUnless(ctx, limit, d.interruption, func(ctx context.Context) (err error) {
-		answer, err = sent(ctx)
-		return err
+	err := d.page.resuming(ctx, func() error {
+		return d.waitUnless(ctx, limit, d.interruption, func(ctx context.Context) (err error) {
+			answer, err = sent(ctx)
+			return err
+		})
 	})
 	if err != nil {
 		return err
@@ -201,7 +210,7 @@ func (d *Document) finish(ctx context.Context, sent driver.Answer, limit time.Du
 }
 
 func (d *Document) wait(ctx context.Context, pending driver.Pending) error {
-	return d.waitUnless(ctx, d.page.answerLimit(), d.interruption, pending)
+	return d.page.resuming(ctx, func() error { return d.waitUnless(ctx, d.page.answerLimit(), d.interruption, pending) })
 }
 
 // waitUnless forgets a document that the browser no longer knows, as after document.open().

@@ -57,8 +57,16 @@ func (r *Reader) RequireContent(ctx context.Context, e Element) error {
 	if err := e.Read(ctx, "inspect", &state); err != nil || !state.Frame {
 		return err
 	}
-	_, err := r.Content(ctx, e)
+	_, _, err := r.descend(ctx, e)
 	return err
+}
+
+// descend is Content, except that it stays outside a PDF's viewer.
+func (r *Reader) descend(ctx context.Context, owner Element) (d *Document, entered bool, err error) {
+	if d, err = r.Content(ctx, owner); errors.Is(err, errPDFViewer) {
+		return owner.in, false, nil
+	}
+	return d, true, err
 }
 
 // owner returns the element that holds a child frame, in the parent's document.
@@ -179,6 +187,8 @@ func (r *Reader) withheldFrames(ctx context.Context) (map[*tabstate.Frame]bool, 
 		case r.showsFrame(f):
 		case parent == nil:
 			return nil, NotYet("a frame with no grant has not found its place in the page")
+		case locked(p, parent.InViewer) && r.showsFrame(parent):
+			return nil, NotYet("the PDF is still loading")
 		case r.showsFrame(parent):
 			withheld[f] = true
 		}
@@ -195,6 +205,16 @@ func (r *Reader) WithholdsFrames(ctx context.Context) bool {
 // topForInput is Top, with the helper told which elements lead to withheld frames.
 // By itself it cannot see one in an object, an embed or a closed shadow root.
 func (r *Reader) topForInput(ctx context.Context) (*Document, error) {
+	for range maxResumes {
+		main := r.page.mainFrame()
+		if top, err := r.adoptWithheld(ctx); err != nil || main == r.page.mainFrame() { // Attaching again renews the frames.
+			return top, err
+		}
+	}
+	return nil, errDetached
+}
+
+func (r *Reader) adoptWithheld(ctx context.Context) (*Document, error) {
 	top, err := r.Top(ctx)
 	if err != nil {
 		return nil, err

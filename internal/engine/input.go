@@ -31,7 +31,7 @@ func (s *sent) add(event driver.Input) *sent {
 func (s *sent) wait(ctx context.Context) error {
 	p := s.page
 	for _, pending := range s.pending {
-		err := p.wait(ctx, pending)
+		err := p.resuming(ctx, func() error { return p.wait(ctx, pending) })
 		detached := errors.Is(err, driver.Detached)
 		switch {
 		case err == nil:

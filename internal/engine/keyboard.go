@@ -35,7 +35,10 @@ func (r *Reader) focused(ctx context.Context, betweenKeys bool) (Focused, error)
 		if err = d.Read(ctx, "focused", &focus, betweenKeys); err != nil || focus.Frame == 0 {
 			return focus, err
 		}
-		d, err = r.Content(ctx, Element{d, focus.Frame})
+		var entered bool
+		if d, entered, err = r.descend(ctx, Element{d, focus.Frame}); !entered {
+			return focus, nil
+		}
 	}
 	return Focused{}, err
 }

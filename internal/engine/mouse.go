@@ -13,7 +13,7 @@ import (
 // DocumentAt returns the document that input at a point would reach, once the gate allows every frame on the way.
 func (a *Actor) DocumentAt(ctx context.Context, at Point) (*Document, error) {
 	d, err := a.topForInput(ctx)
-	for err == nil {
+	for entered := true; entered && err == nil; {
 		var hit struct {
 			Frame int   `json:"frame"`
 			Point Point `json:"point"`
@@ -21,7 +21,7 @@ func (a *Actor) DocumentAt(ctx context.Context, at Point) (*Document, error) {
 		if err = d.Read(ctx, "at", &hit, at); err != nil || hit.Frame == 0 {
 			break
 		}
-		d, err = a.Content(ctx, Element{d, hit.Frame})
+		d, entered, err = a.descend(ctx, Element{d, hit.Frame})
 		at = hit.Point
 	}
 	return d, err

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -65,6 +66,8 @@ type Page struct {
 	tab     driver.Tab
 	options Options
 	host    Host
+
+	lostDocuments []*Document // those to look for once the tab is attached again; only the call that has the tab uses it
 
 	mu            sync.Mutex // guards the fields below, and is never held over a call to the driver
 	state         *tabstate.Tab
@@ -161,6 +164,9 @@ func (p *Page) Attach(ctx context.Context) error {
 			return err
 		}
 	}
+	if open := p.openDocuments(); len(open) > 0 {
+		p.lostDocuments = open
+	}
 	var before int
 	p.update(func() { before, p.pointer, p.button, p.held = p.state.Attachments, Point{}, "", 0 })
 	ctx, stop := p.watch(ctx, func() error {
@@ -172,6 +178,9 @@ func (p *Page) Attach(ctx context.Context) error {
 	defer stop()
 	setup := driver.Setup{InitScripts: p.options.InitScripts, BypassServiceWorkers: p.options.BlockServiceWorkers, Patience: p.answerLimit()}
 	note, err := p.tab.Attach(ctx, follower{p}, setup)
+	if err == nil {
+		err = p.rejoin(ctx)
+	}
 	switch {
 	case err != nil:
 		p.update(func() { p.state.Attached = p.state.Attached && p.state.Crashed })
@@ -261,4 +270,10 @@ func (p *Page) TakeNotes() (notes []string) {
 	return notes
 }
 
-func (p *Page) note(text string) { p.update(func() { p.notes = append(p.notes, text) }) }
+func (p *Page) note(text string) {
+	p.update(func() {
+		if !slices.Contains(p.notes, text) {
+			p.notes = append(p.notes, text)
+		}
+	})
+}

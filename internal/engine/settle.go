@@ -88,7 +88,9 @@ func (r *Reader) watchWhile(ctx context.Context, d *Document, textOnly bool, cha
 	w := r.page.beginWatch(textOnly)
 	defer r.page.endWatch(w)
 	for _, watched := range slices.Compact([]*Document{top, d}) {
-		if err := w.arm(ctx, watched); err != nil {
+		if err := w.arm(ctx, watched); errors.Is(err, driver.Detached) {
+			return NotYet("the browser keeps dropping the connection to the tab")
+		} else if err != nil {
 			return err
 		}
 	}
@@ -144,6 +146,7 @@ func (w *settleWatch) arm(ctx context.Context, d *Document) error {
 // catchChoosers is on only during an action, so that the user's own click still opens the picker.
 func (w *settleWatch) catchChoosers(d *Document, on bool) {
 	if catcher, able := d.page.tab.(driver.ChooserCatcher); able && !w.textOnly {
+		d.catching = on
 		catcher.CatchChoosers(d.process, on)
 	}
 }

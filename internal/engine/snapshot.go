@@ -79,6 +79,9 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (snapsho
 			}
 			return err
 		})
+		if err == nil && !snapshot.Diff {
+			r.notePDFs()
+		}
 		return snapshot, err
 	}
 	err = r.WithElement(ctx, "read", options.Target, func(e Element) error {
@@ -137,6 +140,8 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 			line = ""
 		case errors.As(err, &withheld):
 			line += ": (" + withheld.Site + " is not approved; target this frame to ask the user)"
+		case errors.Is(err, errPDFViewer):
+			line += ": (a PDF; take a screenshot to see it)"
 		case err != nil:
 			line += ": (not loaded, or not responding)"
 		case text != "":

@@ -30,6 +30,8 @@ type Frame struct {
 	// Generation changes whenever the frame loses its document.
 	Generation int
 	Navigation Navigation
+	// PDF is a PDF's own document; Viewer is the browser's frame inside one, which shows nothing else.
+	PDF, Viewer bool
 
 	parentID   FrameID
 	told       bool // an event has told of its document, so a listing is no news
@@ -97,6 +99,19 @@ func (fs *Frames) SiteOfProcess(process ProcessID) site.Site {
 	return site.Opaque
 }
 
+// InViewer reports whether a frame is the browser's PDF viewer, or a part of it.
+func (f *Frame) InViewer() bool { return f != nil && (f.Viewer || f.Parent.InViewer()) }
+
+// ViewerOf returns the process of a PDF's viewer, or MainProcess if that has not started.
+func (fs *Frames) ViewerOf(pdf *Frame) ProcessID {
+	for _, f := range fs.byID {
+		if f.Viewer && f.Parent == pdf {
+			return f.Process
+		}
+	}
+	return MainProcess
+}
+
 func (fs *Frames) ensure(id, parent FrameID, process ProcessID) *Frame {
 	f := fs.byID[id]
 	if f == nil {
@@ -116,19 +131,22 @@ func (fs *Frames) ensure(id, parent FrameID, process ProcessID) *Frame {
 
 // FrameInfo describes a frame and its document.
 type FrameInfo struct {
-	Process ProcessID
-	ID      FrameID
-	Parent  FrameID
-	Name    string
-	URL     string // that was asked for, if the frame shows an error page
+	Process     ProcessID
+	ID          FrameID
+	Parent      FrameID
+	Name        string
+	URL         string // that was asked for, if the frame shows an error page
+	PDF, Viewer bool
 }
 
 func (info FrameInfo) isMain() bool { return info.Process == MainProcess && info.Parent == "" }
 
 // show records the document that a frame now holds.
 func (f *Frame) show(info FrameInfo) {
-	f.Process, f.Name = info.Process, info.Name
+	f.Process, f.Name, f.PDF, f.Viewer = info.Process, info.Name, info.PDF, info.Viewer
 	switch served := site.Of(info.URL); {
+	case info.Viewer: // Whether it may be seen is up to the frames around it.
+		f.Site = site.Blank
 	case served.Known():
 		f.Site = served
 	case f.Parent != nil && (!f.Site.Owned() || info.URL == "about:srcdoc"):
@@ -150,7 +168,8 @@ type FrameListed struct{ FrameInfo }
 
 func (e FrameListed) apply(t *Tab, _ time.Time) {
 	f := t.Frames.ensure(e.ID, e.Parent, e.Process)
-	if !f.told {
+	// The process around a frame that is moving out of it may still list its old, blank document.
+	if !f.told && (f.Process == e.Process || t.Frames.processes[f.Process] != e.Process) {
 		f.show(e.FrameInfo)
 	}
 	if e.isMain() {

@@ -12,6 +12,9 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
+// maxRereads allows for a page with a few PDFs in it, each of which takes the connection away as it loads.
+const maxRereads = 3
+
 // ErrNoPage is what an action that only glances gets when the call has no page.
 var ErrNoPage = errors.New("the call has no page")
 
@@ -33,7 +36,8 @@ func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) 
 		result, err = attempt()
 	}
 	// Reading twice does no harm, so a read that lost its connection is made again.
-	if a.Need == action.Reading && errors.Is(err, driver.Detached) {
+	reads := a.Need == action.Reading || a.Need == action.Glancing && a.Aside
+	for again := 0; again < maxRereads && reads && errors.Is(err, driver.Detached); again++ {
 		result, err = attempt()
 	}
 	if err == nil && !a.Aside {

@@ -37,6 +37,7 @@ func (t *Tab) Attach(ctx context.Context, to driver.Follower, setup driver.Setup
 	if err != nil {
 		return "", err
 	}
+	t.attachments.Add(1)
 	t.Rest()
 	t.locked(func() { t.private, t.drag, t.dragShown = t.private || attached.Private, nil, false })
 	to.Report(tabstate.Attached{})
@@ -107,6 +108,7 @@ func (t *Tab) reportFrames(ctx context.Context, in process, sent reply[page.GetF
 func frameInfo(in process, f *cdp.Frame) tabstate.FrameInfo {
 	return tabstate.FrameInfo{
 		Process: in, ID: tabstate.FrameID(f.ID), Parent: tabstate.FrameID(f.ParentID), Name: f.Name, URL: cmp.Or(f.UnreachableURL, f.URL),
+		PDF: f.MimeType == "application/pdf", Viewer: isViewer(f.URL),
 	}
 }
 

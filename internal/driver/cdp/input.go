@@ -10,8 +10,8 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 )
 
-// Input implements driver.Tab. The bits of keys.Modifiers are those of CDP.
-func (t *Tab) Input(event driver.Input) driver.Pending {
+// sendInput starts an event. The bits of keys.Modifiers are those of CDP.
+func (t *Tab) sendInput(event driver.Input) driver.Pending {
 	switch e := event.(type) {
 	case driver.Key:
 		return t.sendKey(e)

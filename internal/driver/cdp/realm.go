@@ -3,6 +3,7 @@ package cdp
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"strconv"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -27,6 +28,11 @@ type realm struct {
 	helper    runtime.RemoteObjectID
 	pageSide  runtime.RemoteObjectID // the document as the page's own scripts see it
 	listeners listeners
+
+	world    string
+	token    string // by which Rejoin knows the document
+	calls    int
+	rejoined int
 }
 
 var _ driver.RootFinder = (*realm)(nil)
@@ -38,7 +44,7 @@ func (t *Tab) Realm(ctx context.Context, frame driver.Frame, helper driver.Helpe
 	if err != nil {
 		return nil, err
 	}
-	r := &realm{tab: t, frame: frame, context: world.ExecutionContextID}
+	r := &realm{tab: t, frame: frame, context: world.ExecutionContextID, world: helper.Name, token: rand.Text()}
 	made, err := send(t, frame.Process, runtime.Evaluate, runtime.EvaluateParams{Expression: helper.Source, ContextID: r.context}).wait(ctx)
 	if err = cmp.Or(err, thrown(made.ExceptionDetails)); err != nil {
 		return nil, err
@@ -67,8 +73,6 @@ func (r *realm) start(self runtime.RemoteObjectID, function string, args ...any)
 
 // Values travel as one list, because cdproto drops an argument that is an empty string, list or map.
 const callHelper = "function (list, ...objects) { return this.call(...list, ...objects) }"
-
-func (r *realm) Call(args ...any) driver.Answer { return r.start(r.helper, callHelper, args) }
 
 func (r *realm) CallWithNode(ctx context.Context, node tabstate.Node, args ...any) (driver.Answer, error) {
 	defer r.releaseScratch()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -36,6 +37,8 @@ type Tab struct {
 	first    sync.Once
 	follower driver.Follower
 	setup    driver.Setup
+
+	attachments atomic.Int64
 
 	mu           sync.Mutex // guards the fields below, and is never held over a call to the follower
 	private      bool       // the logs that the browser holds date from when the user had the tab
