@@ -40,7 +40,7 @@ func TestWhatIsVisibleIsShownWhateverARIAClaims(t *testing.T) {
 	page.find(`(?s): (one)\n.*: two`)
 	url := page.find(`Page URL: (\S+)`)
 	a.open(url + "modal").has("Front").lacks("Behind")
-	a.open(url + "long").has("```yaml\n- dialog", `button "Confirm"`, "Truncated")
+	a.open(url+"long").has("```yaml\n- dialog", `button "Confirm"`, "Truncated")
 }
 
 func TestTextKeepsItsMeaning(t *testing.T) {

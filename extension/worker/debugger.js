@@ -6,6 +6,7 @@ import { redrawOverlay, updateOverlay, withoutOverlay } from './overlay.js';
 import { checkCommand, forwardsEvent, isPrivileged, isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { leases, saveLeases } from './state.js';
+import { cutMessage } from './streams.js';
 import { load, revive } from './tabs.js';
 
 /** @typedef {import('./leases.js').Lease} Lease */
@@ -112,5 +113,6 @@ export function forwardEvent({ tabId = -1, sessionId }, method, params) {
     lease.crashed = method === 'Inspector.targetCrashed';
     saveLeases();
   }
+  cutMessage(method, params);
   emit(lease.session, { method, tab: lease.id, target: sessionId, params });
 }

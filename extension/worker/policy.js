@@ -31,7 +31,8 @@ const events = qualify({
   Inspector: 'targetCrashed targetReloadedAfterCrash',
   Log: 'entryAdded',
   Network: `loadingFailed loadingFinished requestWillBeSent requestWillBeSentExtraInfo responseReceived
-    responseReceivedExtraInfo`,
+    responseReceivedExtraInfo eventSourceMessageReceived webSocketClosed webSocketCreated webSocketFrameError
+    webSocketFrameReceived webSocketFrameSent webSocketHandshakeResponseReceived webSocketWillSendHandshakeRequest`,
   Page: `domContentEventFired downloadWillBegin fileChooserOpened frameAttached frameClearedScheduledNavigation
     frameDetached frameNavigated frameRequestedNavigation frameStartedNavigating frameStoppedLoading
     javascriptDialogClosed javascriptDialogOpening navigatedWithinDocument windowOpen`,

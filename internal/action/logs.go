@@ -42,15 +42,24 @@ var Requests = reading(Spec{Name: "list requests", DuringDialog: true},
 type RequestDetails struct {
 	tabstate.Request
 	Withheld bool
+	Kept     []tabstate.StreamMessage // the newest of its messages
 }
 
 // Request gives one request by its index, with only the cookies that the cookie tools would show.
 // Headers and bodies hold more than the page shows, so Read only covers neither.
 var Request = acting(Spec{Name: "read request"}, func(_ context.Context, a *engine.Actor, index int) (RequestDetails, error) {
 	r, err := a.Request(index)
-	if err != nil || !a.MayAct(r.Site) {
+	if err != nil {
+		return RequestDetails{Withheld: true}, err
+	}
+	return detailsOf(a, r), nil
+})
+
+func detailsOf(a *engine.Actor, r tabstate.Request) RequestDetails {
+	messages, withheld := a.Messages(r)
+	if withheld != nil || !a.MayAct(r.Site) {
 		r.RequestHeaders, r.ResponseHeaders = nil, nil
-		return RequestDetails{r, true}, err
+		return RequestDetails{Request: r, Withheld: true}
 	}
 	r.RequestHeaders = rewriteHeader(r.RequestHeaders, "cookie", func(value string) string { return a.VisibleCookies(r, value) })
 	r.ResponseHeaders = rewriteHeader(r.ResponseHeaders, "set-cookie", func(value string) string {
@@ -59,8 +68,8 @@ var Request = acting(Spec{Name: "read request"}, func(_ context.Context, a *engi
 		}
 		return value
 	})
-	return RequestDetails{Request: r}, nil
-})
+	return RequestDetails{Request: r, Kept: messages}
+}
 
 // rewriteHeader changes each value of a header; the values of one that is repeated are on lines of their own.
 func rewriteHeader(headers map[string]string, name string, rewrite func(string) string) map[string]string {

@@ -38,11 +38,14 @@ type Request struct {
 	CookieDomains map[string][]string `json:"-"` // of the cookies that it sent, by name
 	ID            RequestID           `json:"-"`
 	Process       ProcessID           `json:"-"`
+	Began         time.Time           `json:"-"`
+	Took          time.Duration       `json:"-"`
+	Messages      int                 `json:"-"` // that it has carried, kept or not
 }
 
 func (r *Request) streams() bool {
 	kind := r.ResponseHeaders["content-type"]
-	return r.Type == "EventSource" || r.Type == "Media" || strings.Contains(kind, "event-stream") || strings.Contains(kind, "ndjson")
+	return CarriesMessages(*r) || r.Type == "Media" || strings.Contains(kind, "event-stream") || strings.Contains(kind, "ndjson")
 }
 
 // Requests is a tab's latest requests, and which of them the running action waits for.
@@ -127,7 +130,7 @@ func (e RequestSent) apply(t *Tab, now time.Time) {
 	}
 	if previous := rs.byID[e.ID]; previous != nil && e.Redirect != nil {
 		previous.answer(*e.Redirect)
-		previous.Ended, r.Redirected = true, true
+		previous.Ended, previous.Took, r.Redirected = true, now.Sub(previous.Began), true
 		r.Site = cmp.Or(site.Of(e.URL), site.Opaque)
 	}
 	if r.Type == "Document" {
@@ -148,6 +151,7 @@ func (rs *Requests) add(r *Request, now time.Time) {
 		delete(rs.awaited, rs.list[0].ID)
 	}
 	rs.total++
+	r.Began = now
 	r.Index, rs.byID[r.ID], rs.list, rs.lastEvent = rs.total, r, appendBounded(rs.list, r, maxRequests), now
 	if headers, came := rs.early[r.ID]; came {
 		r.sent(headers)
@@ -230,6 +234,7 @@ func (e RequestEnded) apply(t *Tab, now time.Time) {
 		return
 	}
 	r.Ended, r.Failure, r.Process, t.Requests.lastEvent = true, e.Failure, e.Process, now
+	r.Took = now.Sub(r.Began)
 	if r.Type == "Document" && e.Aborted {
 		t.Downloads.hint = t.Downloads.hint || r.Status == 200
 		for _, f := range t.Frames.byID {

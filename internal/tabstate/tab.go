@@ -23,6 +23,7 @@ type Tab struct {
 
 	Frames    Frames
 	Requests  Requests
+	Streams   Streams
 	Modals    Modals
 	Console   Console
 	Downloads Downloads

@@ -96,12 +96,21 @@ var Table = []*Spec{
 		read:    func(a *arguments) { a.flag("annotated", "-a"); a.flag("png") }},
 	{Verb: "screenshot-region", Arguments: "(X Y W H | --ref R | --selector S) [--padding N] [--png]", Meaning: "Capture part of the page.",
 		Example: "screenshot-region --ref @e9 --padding 8", read: readRegion},
-	{Verb: "console", Arguments: "[N] [log|info|warn|error]", Meaning: "The newest console messages: 50 by default, 500 at most.",
+	{Verb: "console", Arguments: "[N] [log|info|warn|error] [--all]", Meaning: "The newest console messages: 50 by default, 500 at most.",
 		Example: "console 20 error",
 		read:    func(a *arguments) { readList(a, "log", "info", "warn", "error") }},
-	{Verb: "network", Arguments: "[N] [failed|2xx|3xx|4xx|5xx]", Meaning: "The newest requests; failed is anything outside 200–399.",
+	{Verb: "network", Arguments: "[N] [failed|2xx|3xx|4xx|5xx] [--all]", Meaning: "The newest requests; failed is anything outside 200–399.",
 		Example: "network 50 failed",
 		read:    func(a *arguments) { readList(a, "failed", "2xx", "3xx", "4xx", "5xx") }},
+	{Verb: "request", Arguments: "INDEX [request-headers|request-body|response-headers|response-body]",
+		Meaning: "One request, with its WebSocket frames or server-sent events.", Example: "request 3",
+		read: func(a *arguments) {
+			a.numbers("INDEX")
+			a.mode("request-headers", "request-body", "response-headers", "response-body")
+		}},
+	{Verb: "har", Arguments: "[FILE] [--all]", Meaning: "Save the page's requests as a HAR; --all adds earlier pages.",
+		Example: "har login.har",
+		read:    func(a *arguments) { a.flag("all"); a.optionalFile() }},
 	{Verb: "wait", Arguments: "(selector S | text T | url PART | network-idle) [MS]",
 		Meaning: "Wait, 10000 ms by default; running out is an error.",
 		Example: "wait text Saved 5000", read: readWait},
@@ -220,6 +229,7 @@ func readRegion(a *arguments) {
 }
 
 func readList(a *arguments, filters ...string) {
+	a.flag("all")
 	filtered := a.mode(filters...)
 	if a.count(defaultLines, maxLines); !filtered {
 		a.mode(filters...)
@@ -258,6 +268,12 @@ func readDownloads(a *arguments) {
 		a.timeout(defaultWait)
 	} else {
 		a.count(defaultLines, maxLines)
+	}
+}
+
+func (a *arguments) optionalFile() {
+	if len(a.words) > 0 {
+		a.Text = a.next("")
 	}
 }
 

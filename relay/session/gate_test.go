@@ -32,7 +32,8 @@ func argumentsFor(a action.Registered) any {
 		"type": action.TypeArgs{Text: action.Text{Value: "a"}}, "verify text": "a",
 		"verify checked": action.FieldValue{Target: button(), Text: action.Text{Value: "false"}},
 		"read request":   1, "read request body": 1, "read response body": 1,
-		"set cookies": []engine.Cookie{{Name: "a"}}, "delete cookies": func(engine.Cookie) bool { return true },
+		"export requests": []int{1},
+		"set cookies":     []engine.Cookie{{Name: "a"}}, "delete cookies": func(engine.Cookie) bool { return true },
 		"run page tool": action.ToolCall{Site: home, Name: "search"}, "wait for navigation": -1,
 		"wait for text": action.TextState{Shown: true}, "wait for URL": action.URLPart{Redact: strings.Clone},
 	}[a.Name]; special {

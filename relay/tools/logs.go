@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ var logTools = []*Tool{
 	},
 	{
 		Name:        "browser_network_requests",
-		Description: "List requests since the page began to load, each with an index.",
+		Description: "List requests since the page began to load, each with an index. A .har filename exports.",
 		ReadOnly:    true,
 		handler:     handle(networkRequests),
 	},
@@ -152,17 +153,22 @@ func networkRequests(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
+	if strings.HasSuffix(strings.ToLower(args.Filename), ".har") {
+		return c.exportHAR(ctx, args.All, args.Filename, func(r tabstate.Request) bool { return filter.MatchString(c.Redact(r.URL)) })
+	}
 	return c.requestList(ctx, args.All, args.toFile, unlimited, func(r tabstate.Request) bool {
-		dynamic := r.Type == "XHR" || r.Type == "Fetch" || r.Type == "EventSource" || r.Method != "GET"
+		dynamic := r.Type == "XHR" || r.Type == "Fetch" || tabstate.CarriesMessages(r) || r.Method != "GET"
 		return (args.Static || dynamic || failed(r)) && filter.MatchString(c.Redact(r.URL))
 	})
 }
 
-func networkRequest(ctx context.Context, c *call, args struct {
+type requestArguments struct {
 	Index int    `json:"index" doc:"From browser_network_requests"`
 	Part  string `json:"part,omitzero" enum:"request-headers request-body response-headers response-body"`
 	toFile
-}) error {
+}
+
+func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 	r, err := do(ctx, c, action.Request, args.Index)
 	if err != nil {
 		return err
@@ -172,6 +178,11 @@ func networkRequest(ctx context.Context, c *call, args struct {
 			return fmt.Errorf("the headers and bodies of requests to %s are withheld, because the user has not approved that site", r.Site)
 		}
 		return c.deliver("Request", args.toFile, requestLine(r.Request)+"\nHeaders and bodies are withheld: "+r.Site.String()+" is not approved.")
+	}
+	streams := tabstate.CarriesMessages(r.Request)
+	if streams && strings.HasSuffix(args.Part, "-body") {
+		sent := args.Part == "request-body"
+		return c.deliver("Messages", args.toFile, c.messageList(r, args.toFile, func(m tabstate.StreamMessage) bool { return m.Sent || !sent }))
 	}
 	var body []byte
 	switch args.Part {
@@ -184,9 +195,13 @@ func networkRequest(ctx context.Context, c *call, args struct {
 	case "response-body":
 		body, err = do(ctx, c, action.ResponseBody, r.Index)
 	default:
-		const layout = "%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\nPass part for a body."
+		const layout = "%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\n%s"
+		rest := "Pass part for a body."
+		if streams {
+			rest = "Messages:\n" + c.messageList(r, args.toFile, func(tabstate.StreamMessage) bool { return true })
+		}
 		return c.deliver("Request", args.toFile, fmt.Sprintf(layout,
-			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders)))
+			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders), rest))
 	}
 	switch {
 	case err != nil:
@@ -200,18 +215,28 @@ func networkRequest(ctx context.Context, c *call, args struct {
 	return err
 }
 
-// headerLines hides credentials unless the cookie tools are on.
 func (c *call) headerLines(headers map[string]string) string {
 	var lines []string
-	storage := slices.Contains(c.options.Capabilities, "storage")
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		for value := range strings.SplitSeq(headers[name], "\n") {
-			credential := name == "cookie" || name == "set-cookie" || strings.HasSuffix(name, "authorization")
-			if credential && !storage || name == "proxy-authorization" {
-				value = "(hidden)"
-			}
-			lines = append(lines, name+": "+value)
-		}
+	for name, value := range c.shownHeaders(headers) {
+		lines = append(lines, name+": "+value)
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "(none)")
+}
+
+// shownHeaders hides credentials unless the cookie tools are on.
+func (c *call) shownHeaders(headers map[string]string) iter.Seq2[string, string] {
+	storage := slices.Contains(c.options.Capabilities, "storage")
+	return func(yield func(name, value string) bool) {
+		for _, name := range slices.Sorted(maps.Keys(headers)) {
+			for value := range strings.SplitSeq(headers[name], "\n") {
+				credential := name == "cookie" || name == "set-cookie" || strings.HasSuffix(name, "authorization")
+				if credential && !storage || name == "proxy-authorization" {
+					value = "(hidden)"
+				}
+				if !yield(name, value) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -78,6 +78,12 @@ var verbs = map[string]verb{
 	"network":           networkVerb,
 	"wait":              waitVerb,
 	"scroll":            scrollVerb,
+	"request": func(ctx context.Context, c *call, cmd cmd) error {
+		return networkRequest(ctx, c, requestArguments{Index: int(cmd.Numbers[0]), Part: cmd.Mode})
+	},
+	"har": func(ctx context.Context, c *call, cmd cmd) error {
+		return c.exportHAR(ctx, cmd.Options["all"] != "", cmd.Text, func(tabstate.Request) bool { return true })
+	},
 
 	"click":        clickVerb,
 	"double-click": pointing(action.Click, action.ClickOptions{Count: 2}),
@@ -229,13 +235,13 @@ func screenshotVerb(ctx context.Context, c *call, cmd cmd) (err error) {
 }
 
 func consoleVerb(ctx context.Context, c *call, cmd cmd) error {
-	return c.consoleList(ctx, false, toFile{}, cmd.Count, func(m tabstate.Message) bool {
+	return c.consoleList(ctx, cmd.Options["all"] != "", toFile{}, cmd.Count, func(m tabstate.Message) bool {
 		return cmd.Mode == "" || cmd.Mode == m.Type || cmd.Mode != "info" && strings.HasPrefix(levelOf(m), cmd.Mode)
 	})
 }
 
 func networkVerb(ctx context.Context, c *call, cmd cmd) error {
-	return c.requestList(ctx, false, toFile{}, cmd.Count, func(r tabstate.Request) bool {
+	return c.requestList(ctx, cmd.Options["all"] != "", toFile{}, cmd.Count, func(r tabstate.Request) bool {
 		return cmd.Mode == "" || cmd.Mode == "failed" && failed(r) || cmd.Mode == fmt.Sprint(r.Status/100, "xx")
 	})
 }

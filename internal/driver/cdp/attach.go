@@ -44,7 +44,7 @@ func (t *Tab) Attach(ctx context.Context, to driver.Follower, setup driver.Setup
 	return attached.Note, t.setUp(ctx, root)
 }
 
-// setUp enables what the engine needs in the tab or in an out-of-process frame. Runtime stays off: see console.go.
+// setUp enables what the engine needs in the tab or in an out-of-process frame. Runtime comes later: see console.go.
 func (t *Tab) setUp(ctx context.Context, in process) error {
 	var private bool
 	if t.locked(func() { private = t.private }); private {

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -14,24 +16,34 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/mcpextension/mcp-extension/internal/bundle"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/internal/wire"
 )
 
 // The browser keeps this many of a page's newest messages by itself, and replays them when the Runtime domain is enabled.
-// So that domain is switched on only for a moment, to collect them: a page that floods its console then
-// costs nothing, where forwarding each message would starve every other command.
+// It forgets them with the page, and takes no command while one is being left. So the domain stays on after a collection,
+// and what it sends is held in case the page goes before the next. A page that floods its console has it switched off,
+// because forwarding each message would starve every other command.
 const browserKeeps = 1000
+
+// maxWorlds bounds what is known of a page that keeps making frames.
+const maxWorlds = 5000
+
+// maxArgumentBytes is more than is shown of a message.
+const maxArgumentBytes = 4000
 
 //go:embed preview.js
 var scripts embed.FS
 
 var previewScript = sync.OnceValue(func() string { return bundle.MustLink(scripts, "preview.js") + ".previewObjects" })
 
-// replay is the collection that is under way.
+// replay is the messages that have come and are yet to be reported.
 type replay struct {
-	frames   map[contextKey]tabstate.FrameID // of the page's own worlds
+	worlds   map[contextKey]world // the page's own
 	messages []replayed
+	// allowance is how many more messages a process may send unasked.
+	allowance map[process]int
 }
 
 type contextKey struct {
@@ -39,40 +51,113 @@ type contextKey struct {
 	id      runtime.ExecutionContextID
 }
 
+type world struct {
+	unique string // ids repeat from one page to the next
+	frame  tabstate.FrameID
+	origin site.Site
+}
+
 type replayed struct {
 	tabstate.Logged
 	context contextKey
+	world   world
 	args    []*runtime.RemoteObject
 }
 
 // CollectConsole implements driver.ConsoleCollector.
 func (t *Tab) CollectConsole(in process) (finish func(context.Context)) {
-	// What came in as the last collection ended is still with the browser, and comes again.
-	t.locked(func() { t.replay = replay{frames: map[contextKey]tabstate.FrameID{}} })
+	t.locked(func() { delete(t.replay.allowance, in) })
+	send(t, in, runtime.Disable, cdp.Empty{})
 	enabled := send(t, in, runtime.Enable, cdp.Empty{})
+	ofProcess := func(m replayed) bool { return m.context.process == in }
 	return func(ctx context.Context) {
-		err := enabled.done(ctx)
-		messages := t.takeReplayed()
-		if err != nil || len(messages) == 0 {
+		if enabled.done(ctx) != nil {
 			send(t, in, runtime.Disable, cdp.Empty{})
 			return
 		}
+		messages := t.takeReplayed(ofProcess)
+		flooding := len(messages) >= browserKeeps
 		previews := t.previews(ctx, messages)
-		send(t, in, runtime.DiscardConsoleEntries, cdp.Empty{})
-		_ = send(t, in, runtime.Disable, cdp.Empty{}).done(ctx)
-		if messages = append(messages, t.takeReplayed()...); len(messages) >= browserKeeps {
-			t.follower.Report(tabstate.MessagesLost{})
+		if len(messages) > 0 {
+			last := send(t, in, runtime.DiscardConsoleEntries, cdp.Empty{})
+			if flooding {
+				last = send(t, in, runtime.Disable, cdp.Empty{})
+				t.follower.Report(tabstate.MessagesLost{})
+			}
+			_ = last.done(ctx)
+			messages = append(messages, t.takeReplayed(ofProcess)...)
 		}
-		for _, m := range messages {
-			m.Text += formatArguments(m.args, previews)
-			t.follower.Report(m.Logged)
-		}
+		t.reportMessages(messages, previews)
+		t.locked(func() {
+			if t.replay.allowance == nil {
+				t.replay.allowance = map[process]int{}
+			}
+			t.replay.allowance[in] = browserKeeps
+		})
 	}
 }
 
-func (t *Tab) takeReplayed() (messages []replayed) {
-	t.locked(func() { messages, t.replay.messages = t.replay.messages, nil })
-	return messages
+// rescueConsole reports the messages that go with a frame's document, or with the whole page. Their objects are gone already.
+func (t *Tab) rescueConsole(frame tabstate.FrameID, wholePage bool) {
+	messages := t.takeReplayed(func(m replayed) bool { return wholePage || m.world.frame == frame })
+	previews := map[runtime.RemoteObjectID]string{}
+	for _, m := range messages {
+		for _, arg := range m.args {
+			if isPlain(arg) && arg.Preview != nil {
+				previews[arg.ObjectID] = outline(arg)
+			}
+		}
+	}
+	if len(messages) >= browserKeeps {
+		t.follower.Report(tabstate.MessagesLost{})
+	}
+	t.reportMessages(messages, previews)
+}
+
+// outline writes the top level of an object, which is all that comes with a message.
+func outline(object *runtime.RemoteObject) string {
+	var parts []string
+	for _, property := range object.Preview.Properties {
+		part := property.Value
+		if property.Type == "string" {
+			part = strconv.Quote(part)
+		}
+		if object.Subtype != "array" {
+			part = property.Name + ": " + part
+		}
+		parts = append(parts, part)
+	}
+	if object.Preview.Overflow {
+		parts = append(parts, "…")
+	}
+	if object.Subtype == "array" {
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+func isPlain(arg *runtime.RemoteObject) bool {
+	return arg.Type == "object" && (arg.Subtype == "" || arg.Subtype == "array")
+}
+
+func (t *Tab) reportMessages(messages []replayed, previews map[runtime.RemoteObjectID]string) {
+	for _, m := range messages {
+		m.Text += formatArguments(m.args, previews)
+		t.follower.Report(m.Logged)
+	}
+}
+
+func (t *Tab) takeReplayed(wanted func(replayed) bool) (taken []replayed) {
+	t.locked(func() {
+		t.replay.messages = slices.DeleteFunc(t.replay.messages, func(m replayed) bool {
+			take := wanted(m)
+			if take {
+				taken = append(taken, m)
+			}
+			return take
+		})
+	})
+	return taken
 }
 
 func (t *Tab) contextCreated(in process, e *runtime.EventExecutionContextCreated) {
@@ -81,22 +166,41 @@ func (t *Tab) contextCreated(in process, e *runtime.EventExecutionContextCreated
 		IsDefault bool             `json:"isDefault"`
 	}
 	// Other worlds belong to other extensions, whose messages are none of the agent's business.
-	if wire.Decode(e.Context.AuxData, &about) != nil || !about.IsDefault {
-		return
-	}
+	own := wire.Decode(e.Context.AuxData, &about) == nil && about.IsDefault
+	key, made := contextKey{in, e.Context.ID}, world{e.Context.UniqueID, about.Frame, site.Of(e.Context.Origin)}
+	// A world that is announced again is about to have its messages replayed.
+	t.takeReplayed(func(m replayed) bool { return m.world.unique == made.unique })
 	t.locked(func() {
-		if t.replay.frames != nil {
-			t.replay.frames[contextKey{in, e.Context.ID}] = about.Frame
+		if t.replay.worlds == nil || len(t.replay.worlds) > maxWorlds {
+			t.replay.worlds = map[contextKey]world{}
+		}
+		if delete(t.replay.worlds, key); own {
+			t.replay.worlds[key] = made
 		}
 	})
 }
 
 func (t *Tab) keep(m replayed) {
-	var frame tabstate.FrameID
-	if t.locked(func() { frame = t.replay.frames[m.context] }); frame == "" {
+	var flooding bool
+	t.locked(func() {
+		m.world = t.replay.worlds[m.context]
+		if left, unasked := t.replay.allowance[m.context.process]; unasked {
+			t.replay.allowance[m.context.process], flooding = left-1, left == 0
+		}
+	})
+	if flooding {
+		send(t, m.context.process, runtime.Disable, cdp.Empty{})
+	}
+	if m.world.frame == "" {
 		return
 	}
-	m.Site = t.follower.SiteOf(frame)
+	// A page that Back restores may speak before the frame is known to hold it.
+	m.Site = cmp.Or(m.world.origin, t.follower.SiteOf(m.world.frame))
+	for _, arg := range m.args {
+		if len(arg.Value)+len(arg.Description) > maxArgumentBytes {
+			*arg = runtime.RemoteObject{Type: arg.Type, Description: tabstate.Clip(describeValue(arg), maxArgumentBytes)}
+		}
+	}
 	t.locked(func() {
 		if len(t.replay.messages) < 2*browserKeeps {
 			t.replay.messages = append(t.replay.messages, m)
@@ -142,7 +246,7 @@ func (t *Tab) previews(ctx context.Context, messages []replayed) map[runtime.Rem
 	objects := map[contextKey][]any{}
 	for _, m := range messages {
 		for _, arg := range m.args {
-			if arg.Type == "object" && (arg.Subtype == "" || arg.Subtype == "array") {
+			if isPlain(arg) {
 				objects[m.context] = append(objects[m.context], arg.ObjectID)
 			}
 		}

@@ -66,13 +66,22 @@ var handlers = map[string]handler{
 	"Network.responseReceived":           translated(responded),
 	"Network.responseReceivedExtraInfo":  on((*Tab).headersReceived),
 
+	"Network.eventSourceMessageReceived":         translated(eventStreamed),
+	"Network.webSocketClosed":                    translated(socketClosed),
+	"Network.webSocketCreated":                   translated(socketOpened),
+	"Network.webSocketFrameError":                translated(socketClosed),
+	"Network.webSocketFrameReceived":             socketFrame(false),
+	"Network.webSocketFrameSent":                 socketFrame(true),
+	"Network.webSocketHandshakeResponseReceived": translated(responded),
+	"Network.webSocketWillSendHandshakeRequest":  translated(socketGreeted),
+
 	"Page.domContentEventFired":            inRoot(tabstate.Navigated{Stage: tabstate.Parsed}),
 	"Page.downloadWillBegin":               translated(downloadBegan),
 	"Page.fileChooserOpened":               translated(chooserOpened),
 	"Page.frameAttached":                   translated(frameAdded),
 	"Page.frameClearedScheduledNavigation": navigated(tabstate.Withdrawn),
 	"Page.frameDetached":                   translated(frameRemoved),
-	"Page.frameNavigated":                  translated(frameCommitted),
+	"Page.frameNavigated":                  on((*Tab).documentReplaced),
 	"Page.frameRequestedNavigation":        navigated(tabstate.Requested),
 	"Page.frameStartedNavigating":          navigated(tabstate.Started),
 	"Page.frameStoppedLoading":             navigated(tabstate.Stopped),
@@ -124,6 +133,13 @@ func navigated(stage tabstate.Stage) handler {
 
 func frameAdded(in process, e *page.EventFrameAttached) tabstate.Event {
 	return tabstate.FrameAdded{Process: in, ID: tabstate.FrameID(e.FrameID), Parent: tabstate.FrameID(e.ParentFrameID)}
+}
+
+func (t *Tab) documentReplaced(in process, e *page.EventFrameNavigated) {
+	t.rescueConsole(tabstate.FrameID(e.Frame.ID), in == root && e.Frame.ParentID == "")
+	if event := frameCommitted(in, e); event != nil {
+		t.follower.Report(event)
+	}
 }
 
 func frameCommitted(in process, e *page.EventFrameNavigated) tabstate.Event {
