@@ -62,6 +62,9 @@ async function emptyFrames(call) {
     return present && !/^(https?|data|blob):/.test(frame.src) && !frame.contentDocument && !present.has(frame.contentWindow);
   }
 
+  /** A frame that was emptied just as its document arrived keeps that document. @param {HTMLIFrameElement} frame */
+  const isStillThere = frame => present && frame.matches('[srcdoc=""][sandbox=""]') && !present.has(frame.contentWindow);
+
   /**
    * A srcdoc outranks any src that follows. The sandbox keeps the page from what the extension sends there.
    * @param {HTMLIFrameElement} frame
@@ -86,6 +89,7 @@ async function emptyFrames(call) {
   for (const root of roots)
     for (const element of root.querySelectorAll('*')) {
       if (element instanceof HTMLIFrameElement && isForeign(element)) empty(element);
+      else if (element instanceof HTMLIFrameElement && isStillThere(element)) element.setAttribute('srcdoc', '');
       else if (element.matches('embed[src^="chrome-extension:"], object[data^="chrome-extension:"]')) element.remove();
       const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
       if (shadow) roots.push(shadow);
