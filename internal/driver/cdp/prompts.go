@@ -81,7 +81,7 @@ func (t *Tab) Preload(source string) (stop func()) {
 			if err != nil {
 				return
 			}
-			removal := page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier}
+			removal := page.RemoveScriptToEvaluateOnNewDocumentParams(script)
 			if errors.Is(send(t, root, page.RemoveScriptToEvaluateOnNewDocument, removal).done(context.Background()), protocol.CodeForbidden) {
 				t.locked(func() { t.preloadStuck = true }) // An older extension. Its scripts must not pile up.
 			}
