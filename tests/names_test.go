@@ -218,7 +218,10 @@ func TestNamesFollowChromium(t *testing.T) {
 	cases = append(cases, writtenNameCases...)
 	maker := nameMaker{Rand: rand.New(rand.NewPCG(1, 2))}
 	for range 400 {
-		cases = append(cases, maker.nameCase())
+		// A snapshot leaves unseen text out of a heading.
+		if c := maker.nameCase(); c.role != "heading" || !strings.Contains(c.markup, "offscreen") {
+			cases = append(cases, c)
+		}
 	}
 	d := newDesktop(t, pages{"/names": namesPage(cases)})
 	a := d.onInbox("Allow once")

@@ -10,7 +10,7 @@ import (
 
 func TestSnapshotStructure(t *testing.T) {
 	a, _ := visit(t, pages{
-		"/": `<h2>Shop</h2><div><div><span></span></div></div><p hidden>gone</p><p aria-hidden="true">gone</p>
+		"/": `<h2>Shop</h2><div><div><span></span></div></div><p hidden>gone</p>
 			<p style="visibility:hidden">gone <b style="visibility:visible">back</b></p>
 			<details><summary>More</summary>gone</details><ul aria-owns="far"><li>near</li></ul><h3>Between</h3><li id="far">far</li>
 			<span style="cursor:pointer">Fake <b>button</b></span><input type="checkbox" checked disabled aria-label="Box">

@@ -31,6 +31,7 @@ type Document struct {
 	// Only the call that has the tab uses these.
 	children map[int]tabstate.FrameID // by the handle of the frame's element
 	seen     bool                     // the agent has had a snapshot of it
+	briefed  bool                     // and a part of it may have been folded
 	awake    bool                     // it has been given the frames that it needs before it takes input
 	catching bool                     // its file choosers are caught
 	tracked  bool                     // timers.js and surfaces.js are in place

@@ -13,6 +13,9 @@ import (
 // frameLimit keeps one stuck advert from holding up the snapshot of the page around it.
 const frameLimit = 2 * time.Second
 
+// briefBytes leaves room for the rest of a reply within 8 KB. A frame in a brief gets at least frameBriefBytes.
+const briefBytes, frameBriefBytes = 6500, 400
+
 // SnapshotMode says what a snapshot holds, and whether the next diff starts from it.
 type SnapshotMode string
 
@@ -25,10 +28,13 @@ const (
 
 // SnapshotOptions narrow or extend a snapshot.
 type SnapshotOptions struct {
-	Mode   SnapshotMode
-	Target *locator.Target
-	Depth  int
-	Boxes  bool
+	Mode         SnapshotMode
+	Target       *locator.Target
+	Depth        int
+	Boxes        bool
+	Scope        string // viewport or dialog; empty for all
+	ControlsOnly bool
+	Brief        bool // a new page is folded to under briefBytes
 }
 
 // Snapshot is a page's accessibility tree as YAML.
@@ -39,12 +45,16 @@ type Snapshot struct {
 }
 
 type snapshotRequest struct {
-	Mode       SnapshotMode `json:"mode"`
-	NextRef    int          `json:"nextRef"`
-	Root       int          `json:"root,omitzero"`
-	Depth      int          `json:"depth,omitzero"`
-	Origin     *Point       `json:"origin,omitzero"`
-	HostsKnown bool         `json:"hostsKnown,omitzero"`
+	Mode         SnapshotMode `json:"mode"`
+	NextRef      int          `json:"nextRef"`
+	Root         int          `json:"root,omitzero"`
+	Fold         int          `json:"fold,omitzero"`
+	Scope        string       `json:"scope,omitzero"`
+	ControlsOnly bool         `json:"controlsOnly,omitzero"`
+	Budget       int          `json:"budget,omitzero"`
+	Depth        int          `json:"depth,omitzero"`
+	Origin       *Point       `json:"origin,omitzero"`
+	HostsKnown   bool         `json:"hostsKnown,omitzero"`
 }
 
 type frameSnapshot struct {
@@ -64,9 +74,12 @@ type frameSnapshot struct {
 
 // Snapshot reads the page and the frames in it that may be seen.
 func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (snapshot Snapshot, err error) {
-	request := snapshotRequest{Mode: options.Mode, Depth: options.Depth}
-	if options.Target != nil || options.Depth > 0 {
+	request := snapshotRequest{Mode: options.Mode, Depth: options.Depth, Scope: options.Scope, ControlsOnly: options.ControlsOnly}
+	if options.Target != nil || options.Depth > 0 || options.Scope != "" || options.ControlsOnly {
 		request.Mode = Peek
+	}
+	if options.Brief {
+		request.Budget = briefBytes
 	}
 	if options.Boxes {
 		request.Origin = &Point{}
@@ -83,6 +96,10 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (snapsho
 			r.notePDFs()
 		}
 		return snapshot, err
+	}
+	if d, ref := r.foldNamed(ctx, options.Target); d != nil {
+		request.Fold = ref
+		return r.snapshotOf(ctx, d, request)
 	}
 	err = r.WithElement(ctx, "read", options.Target, func(e Element) error {
 		if err := r.RequireContent(ctx, e); err != nil {
@@ -101,6 +118,21 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (snapsho
 	return snapshot, err
 }
 
+// foldNamed returns the document that has a fold with the target's ref, if one that may be seen does.
+func (r *Reader) foldNamed(ctx context.Context, target *locator.Target) (*Document, int) {
+	if len(target.Steps) != 1 || target.Steps[0].Kind != "ref" {
+		return nil, 0
+	}
+	ref := target.Steps[0].Index
+	for _, d := range r.page.openDocuments() {
+		var folds bool
+		if d.briefed && r.showsFrame(d.frame) && r.shows(d.site) && d.Read(ctx, "isFold", &folds, ref) == nil && folds {
+			return d, ref
+		}
+	}
+	return nil, 0
+}
+
 func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRequest) (Snapshot, error) {
 	if request.Mode == Diff && !d.seen {
 		request.Mode = Full
@@ -116,7 +148,7 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 		d.seen = false
 		return Snapshot{}, err
 	}
-	d.seen = d.seen || request.Mode != Peek
+	d.seen, d.briefed = d.seen || request.Mode != Peek, d.briefed || request.Budget > 0
 	r.page.conceal(own.Passwords)
 	if len(own.Frames) == 0 {
 		return Snapshot{own.Text, own.Diff, own.About}, nil
@@ -126,7 +158,13 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 	for _, child := range own.Frames {
 		line := lines[child.Line]
 		indent, _, _ := strings.Cut(line, "-")
-		inner := snapshotRequest{Mode: request.Mode, Origin: child.Origin}
+		inner := snapshotRequest{Mode: request.Mode, Origin: child.Origin, ControlsOnly: request.ControlsOnly}
+		if request.Scope == "viewport" {
+			inner.Scope = request.Scope
+		}
+		if request.Budget > 0 {
+			inner.Budget = max(frameBriefBytes, (request.Budget-len(own.Text))/len(own.Frames))
+		}
 		if request.Depth > 0 {
 			inner.Depth = request.Depth - len(indent)/2 - 1
 		}

@@ -41,8 +41,8 @@ var Table = []*Spec{
 	{Verb: "back", Meaning: "Go back.", Example: "back", Stops: true},
 	{Verb: "forward", Meaning: "Go forward.", Example: "forward", Stops: true},
 	{Verb: "reload", Meaning: "Load the page again.", Example: "reload"},
-	{Verb: "snapshot", Arguments: "[OFFSET]", Meaning: "Read the page, with refs; a long one goes on from OFFSET.", Example: "snapshot",
-		read: func(a *arguments) { a.count(0, 1e9) }},
+	{Verb: "snapshot", Arguments: "[viewport|dialog] [--controls] [REF] [OFFSET]",
+		Meaning: "Read the page or a part, with refs; a long one goes on from OFFSET.", Example: "snapshot", read: readSnapshot},
 	{Verb: "find", Arguments: "WORDS", Meaning: "The best 20 elements with all the words in their role, name or value.",
 		Example: "find log in button",
 		read:    func(a *arguments) { a.rest("words to look for", bareWords) }},
@@ -128,6 +128,14 @@ var Table = []*Spec{
 		read: func(a *arguments) { a.mode("all") }},
 	{Verb: "hide", Meaning: "Put the tab out of sight, and keep it.", Example: "hide"},
 	{Verb: "close", Meaning: "Close a tab that the session opened; release one that the user lent.", Example: "close"},
+}
+
+func readSnapshot(a *arguments) {
+	a.flag("controls")
+	if a.mode("viewport", "dialog"); len(a.words) > 0 && !a.nextIsNumber() {
+		a.target()
+	}
+	a.count(0, 1e9)
 }
 
 func readSelect(a *arguments) {

@@ -52,7 +52,7 @@ var settings = []setting{
 		help: "offer browser_tool beside the others, leave it out, or offer it alone"},
 	{name: "caps", fallback: []string{}, key: "capabilities", help: "more tools: storage, network, vision, testing, pdf, config, devtools"},
 	{name: "no-webmcp", fallback: false, key: "!webmcp", help: "do not offer the tools that pages register"},
-	{name: "snapshot-mode", fallback: "diff", key: "snapshot.mode", choices: "diff full none",
+	{name: "snapshot-mode", fallback: "diff", key: "snapshot.mode", choices: "diff brief full none",
 		help: "what an action's reply shows of the page"},
 	{name: "snapshot-boxes", fallback: false, key: "snapshot.boxes", help: "add each element's box to snapshots"},
 	{name: "max-reply-bytes", fallback: 40_000, help: "longest text of a reply"},

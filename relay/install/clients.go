@@ -17,8 +17,8 @@ var Clients = []string{"claude-code", "claude-desktop", "vscode", "cursor", "win
 // A state folder is given only if it is not the default one.
 func ClientConfig(name, program, home string) (string, error) {
 	workspace := suggestedWorkspace()
-	server := map[string]any{"command": program, "args": []string{"--extension", "--workspace", workspace}}
-	command, env := ShellWord(program)+" --extension --workspace "+ShellWord(workspace), ""
+	server := map[string]any{"command": program, "args": []string{"--extension", "--snapshot-mode=brief", "--workspace", workspace}}
+	command, env := ShellWord(program)+" --extension --snapshot-mode=brief --workspace "+ShellWord(workspace), ""
 	if home != "" {
 		server["env"] = map[string]string{"MCP_EXTENSION_HOME": home}
 		env = " --env " + ShellWord("MCP_EXTENSION_HOME="+home)

@@ -21,7 +21,7 @@ import (
 type Options struct {
 	Set           string // all, playwright or command
 	Capabilities  []string
-	SnapshotMode  string // diff, full or none
+	SnapshotMode  string // diff, brief, full or none
 	SnapshotBoxes bool
 	MaxReplyBytes int
 	Codegen       string // typescript or none
@@ -186,6 +186,9 @@ func (c *call) describePage(ctx context.Context, failure error) {
 	wanted := r.snapshot == nil && c.options.SnapshotMode != "none"
 	if wanted {
 		options := engine.SnapshotOptions{Mode: engine.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes}
+		if options.Brief = options.Mode == "brief"; options.Brief {
+			options.Mode = engine.Diff
+		}
 		snapshot, err = do(ctx, c, action.Snapshot.AtAGlance(), options)
 		r.about = snapshot.About
 	} else if r.about.URL == "" || r.changed {

@@ -34,9 +34,11 @@ var readingTools = []*Tool{
 type snapshotArguments struct {
 	Target string `json:"target,omitzero" doc:"Only this ref, selector or locator"`
 	toFile
-	Depth  int   `json:"depth,omitzero" doc:"Levels to show"`
-	Boxes  *bool `json:"boxes,omitzero" doc:"Add [box=x,y,width,height] in viewport pixels"`
-	Offset int   `json:"offset,omitzero" doc:"Where a truncated snapshot goes on"`
+	Scope        string `json:"scope,omitzero" enum:"page viewport dialog"`
+	ControlsOnly bool   `json:"controlsOnly,omitzero"`
+	Depth        int    `json:"depth,omitzero" doc:"Levels to show"`
+	Boxes        *bool  `json:"boxes,omitzero" doc:"Add [box=x,y,width,height] in viewport pixels"`
+	Offset       int    `json:"offset,omitzero" doc:"Where a truncated snapshot goes on"`
 }
 
 func snapshot(ctx context.Context, c *call, args snapshotArguments) (err error) {
@@ -44,6 +46,9 @@ func snapshot(ctx context.Context, c *call, args snapshotArguments) (err error) 
 		return errors.New("depth and offset cannot be negative")
 	}
 	options := engine.SnapshotOptions{Mode: engine.Full, Depth: args.Depth, Boxes: *cmp.Or(args.Boxes, &c.options.SnapshotBoxes)}
+	if options.ControlsOnly = args.ControlsOnly; args.Scope != "page" {
+		options.Scope = args.Scope
+	}
 	if args.Filename != "" {
 		options.Mode = engine.Peek
 	}

@@ -187,6 +187,8 @@ func (c *call) snapshotBlock(room int) string {
 		return "```yaml\n# what changed\n" + part + "\n```\nMore changed than fits here; use browser_snapshot or browser_find."
 	case snapshot.Diff:
 		return "```yaml\n# what changed\n" + part + "\n```"
+	case next == 0 && strings.Contains(part, "- folded [ref="):
+		return block + "\nbrowser_snapshot opens a folded part by its ref; browser_find searches them all."
 	case next > 0:
 		return block + fmt.Sprintf("\nTruncated: %d more bytes. Go on with browser_snapshot and offset: %d, narrow it with target or depth, "+
 			"search it with browser_find, or pass filename for all of it.", len(whole)-next, next)

@@ -69,7 +69,9 @@ var verbs = map[string]verb{
 	"reload":   running(action.Reload, func(cmd) action.None { return action.None{} }),
 
 	"snapshot": func(ctx context.Context, c *call, cmd cmd) error {
-		return snapshot(ctx, c, snapshotArguments{Offset: cmd.Count})
+		return snapshot(ctx, c, snapshotArguments{
+			Target: cmd.Target, Scope: cmd.Mode, ControlsOnly: cmd.Options["controls"] != "", Offset: cmd.Count,
+		})
 	},
 	"find":              func(ctx context.Context, c *call, cmd cmd) error { return c.findWords(ctx, cmd.Text) },
 	"screenshot":        screenshotVerb,

@@ -1,5 +1,5 @@
 // What a snapshot says of one element, given what is inside it.
-import { focusedElement, isFrame, shorten } from './dom.js';
+import { isFrame, shorten } from './dom.js';
 import { editableText } from './editable.js';
 import { STRUCK } from './flow.js';
 import { hasListener } from './hosts.js';
@@ -11,13 +11,14 @@ import { isEditingHost, isPassword, NAMED_BY_CONTENT, statesOf, WIDGET_ROLES } f
 /**
  * @typedef {import('./tree.js').Item} Item
  * @typedef {import('./tree.js').TreeNode} TreeNode
- * @typedef {{role: string, usable: boolean, hidden: boolean, inert: boolean, censored: boolean}} Findings
+ * @typedef {{role: string, usable: boolean, hidden: boolean, inert: boolean, censored: boolean, active: boolean}} Findings
  *   `censored` means that text inside it was left out as unseen.
  */
 
 /** Roles that get a ref only when something suggests that they can be used. */
 const STRUCTURAL_ROLES = new Set(['blockquote', 'caption', 'cell', 'definition', 'listitem', 'paragraph', 'separator', 'term']);
 const KEPT_EMPTY = new Set(['cell', 'columnheader', 'img', 'meter', 'progressbar', 'separator']);
+const WITHOUT_VALUE = new Set(['cell', 'checkbox', 'heading', 'link', 'listitem', 'paragraph', 'row']);
 const TEXT_ROLES = new Set(['combobox', 'searchbox', 'spinbutton', 'textbox']);
 export const OPAQUE_TAGS = new Set(['audio', 'canvas', 'embed', 'frame', 'iframe', 'object', 'video']);
 const TEXT_HOLDERS =
@@ -68,8 +69,8 @@ export function describe(element, findings, children) {
   const tag = element.localName;
   const widget = WIDGET_ROLES.has(role);
   const identity = identifyingName(element, role);
-  // Text for screen readers may name a control, but nothing else.
-  const name = censored && !widget && NAMED_BY_CONTENT.has(role) ? '' : identity;
+  // Text for screen readers may name a control or a column, but is no part of a heading.
+  const name = censored && /^(heading|tooltip)$/.test(role) ? '' : identity;
   const structural =
     !usable &&
     !name &&
@@ -97,10 +98,10 @@ export function describe(element, findings, children) {
   if (usable && !widget) head += ' [clickable]';
   if (hidden && (name || !children.length)) head += ' [hidden]';
   if (findings.inert && widget) head += ' [inert]';
-  if (widget && element === focusedElement()) head += ' [active]';
+  if (widget && findings.active) head += ' [active]';
 
   if (name.length <= MAX_NAME && repeatsName(children, name, role)) children = [];
-  const value = shownValue(element, role, textOnly);
+  const value = WITHOUT_VALUE.has(role) && !element.hasAttribute('contenteditable') ? '' : shownValue(element, role, textOnly);
   if (value && textOnly) children = [];
   if (widget) children = [...properties(element, role, name, value), ...children];
   return [{ element, head, ref: structural ? 0 : refFor(element, role, identity), value, children }];
@@ -125,7 +126,9 @@ const markOf = (state, value) => (!value ? '' : value === true ? ` [${state}]` :
 /** @param {Element} element @param {string} role */
 function stateMarks(element, role) {
   let marks = '';
-  for (const [state, value] of Object.entries(statesOf(element, role))) marks += markOf(state, value);
+  /** @type {Record<string, unknown>} */
+  const states = statesOf(element, role);
+  for (const state in states) if (states[state]) marks += markOf(state, states[state]);
   if (TEXT_ROLES.has(role)) return marks + markOf('readonly', element.matches('[readonly], [aria-readonly=true]'));
   return /^(grid|table|treegrid|list|listbox|feed|tree)$/.test(role) ? marks + markOf('rows', shareOfRows(element)) : marks;
 }

@@ -151,10 +151,12 @@ export function referencedBy(element, attribute) {
 
 /** Puts text on one line. @param {string} text */
 export const collapse = text =>
-  text
-    .replace(/[\u200b\u00ad]/g, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  /^[!-~]+( [!-~]+)*$/.test(text)
+    ? text
+    : text
+        .replace(/[\u200b\u00ad]/g, '')
+        .replace(/[\s\p{Cc}]+/gu, ' ')
+        .trim();
 
 /** @param {string} text @param {number} length */
 export const shorten = (text, length) => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);

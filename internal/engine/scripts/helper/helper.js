@@ -4,6 +4,7 @@ import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
+import { isFold } from './folds.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
 import { adoptFrame, adoptListeners, adoptRoot, needsSurvey, takeHosts } from './hosts.js';
@@ -69,6 +70,7 @@ const reads = {
       ? { newHosts: true }
       : { ...snapshot(request), about: about() },
   showsText,
+  isFold,
   adoptRoot,
   adoptFrame,
   adoptListeners,

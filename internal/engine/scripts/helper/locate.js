@@ -1,5 +1,6 @@
 // Finds elements by the steps of a locator, as internal/locator defines them.
 import { collapse, flatChildren, isVisible, lineage, Obstacle, queryDeep, referencedBy } from './dom.js';
+import { isFold } from './folds.js';
 import { labelsOf, nameOf, UNRENDERED_TAGS } from './names.js';
 import { elementByRef, held } from './refs.js';
 import { roleOf, statesOf } from './roles.js';
@@ -87,6 +88,8 @@ function search(scope, step) {
   const { kind, value = '', index = 0, match } = step;
   switch (kind) {
     case 'ref':
+      if (isFold(index))
+        throw new Obstacle('it is a folded part of the page; open it with browser_snapshot, or use browser_find');
       return [elementByRef(index) ?? []].flat();
     case 'handle':
       return [held(index)];

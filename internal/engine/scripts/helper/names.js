@@ -3,6 +3,7 @@ import { collapse, flatChildren, queryDeep, referencedBy } from './dom.js';
 import { generatedText } from './generated.js';
 import { perCall } from './memo.js';
 import { isPassword, NAMED_BY_CONTENT, roleOf } from './roles.js';
+import { mayGenerate } from './stylesheets.js';
 
 /**
  * @typedef {object} Traversal
@@ -214,7 +215,7 @@ function fromContent(element, traversal, shown) {
   if (REPLACED_TAGS.has(tag)) return '';
   const folded = tag === 'details' && !traversal.includeHidden && !element.hasAttribute('open');
   // What has no box has no pseudo-elements either.
-  const generates = shown && (!traversal.includeHidden || hasBox(element));
+  const generates = shown && mayGenerate(element) && (!traversal.includeHidden || hasBox(element));
   let text = generates ? generatedText(element, '::before') : '';
   for (const child of flatChildren(element)) {
     if (folded && child.nodeName !== 'SUMMARY') continue;

@@ -68,6 +68,8 @@ export function refFor(element, role = roleOf(element), name = identifyingName(e
   return ref;
 }
 
+export const refForFold = () => numbering.next++;
+
 /** @param {number} ref */
 export function elementByRef(ref) {
   const element = byRef.get(ref)?.deref();

@@ -4,7 +4,7 @@ import { isFrame, shorten } from './dom.js';
 /**
  * @typedef {import('./tree.js').Item} Item
  * @typedef {import('./tree.js').TreeNode} TreeNode
- * @typedef {{lines: string[], frames: Map<Element, number>, depth: number, origin?: {x: number, y: number}}} Sheet
+ * @typedef {{lines: string[], frames: Map<Element, number>, depth: number, hasDialog?: boolean, origin?: {x: number, y: number}}} Sheet
  *   `frames` says on which line each frame was written; with `origin`, lines carry boxes.
  */
 
@@ -14,10 +14,12 @@ const EARLY_LINES = 150;
 
 /** @param {string} text */
 export const quote = text =>
-  JSON.stringify(text).replace(
-    /[\u007f-\u009f\u2028\u2029]|\[(?=ref=)/g,
-    mark => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  /^[\w .,-]*$/.test(text)
+    ? `"${text}"`
+    : JSON.stringify(text).replace(
+        /[\u007f-\u009f\u2028\u2029]|\[(?=ref=)/g,
+        mark => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+      );
 
 /** @param {string} text */
 const scalar = text => (/^[\s\-?:,[\]{}#&*!|>'"%@`]|[\p{Cc}\u2028\u2029]|: | #|[:\s]$|\[ref=/u.test(text) ? quote(text) : text);
@@ -31,6 +33,14 @@ function lineOf({ element, head, ref, value, children }, origin) {
   }
   if (!children.length) return value ? `${line}: ${scalar(value)}` : line;
   return !value && children.length === 1 && typeof children[0] === 'string' ? `${line}: ${scalar(children[0])}` : `${line}:`;
+}
+
+const encoder = new TextEncoder();
+
+/** The bytes of an item's own line. @param {Item} item */
+export function ownLength(item) {
+  const line = typeof item === 'string' ? `- text: ${scalar(item)}` : lineOf(item) + (item.children.length ? item.value : '');
+  return 1 + (/[^ -~]/.test(line) ? encoder.encode(line).length : line.length);
 }
 
 /** The items that go on lines below a node's own. @param {TreeNode} node @returns {Item[]} */
@@ -52,6 +62,7 @@ export function writeItems(items, sheet, level) {
       sheet.lines.push(line.endsWith(':') ? `${line} …` : line);
       continue;
     }
+    sheet.hasDialog ||= /^(alert)?dialog/.test(item.head);
     if (item.ref && isFrame(item.element)) sheet.frames.set(item.element, sheet.lines.length);
     sheet.lines.push(line);
     writeItems(below(item), sheet, level + 1);
@@ -60,10 +71,10 @@ export function writeItems(items, sheet, level) {
 
 /** Starts a sheet with some lines, and then with the dialogs that are far down in it. @param {Sheet} sheet @param {string[]} heading */
 export function putFirst(sheet, heading) {
-  const { lines, frames } = sheet;
+  const { lines, frames, hasDialog } = sheet;
   /** @type {Map<number, string>} */
   const moved = new Map();
-  for (let at = EARLY_LINES; at < lines.length; at++) {
+  for (let at = EARLY_LINES; hasDialog && at < lines.length; at++) {
     const indent = lines[at].includes('dialog') ? lines[at].search(/(?<=^ *)- (alert)?dialog\b/) : -1;
     if (indent < 0) continue;
     moved.set(at, lines[at].slice(indent));
@@ -118,6 +129,7 @@ export function writeChanges(before, after, sheet, level) {
 function writeChangedNode(before, after, sheet, level) {
   const mark = sheet.lines.length;
   sheet.lines.push('');
+  sheet.hasDialog ||= /^(alert)?dialog/.test(after.head);
   const line = lineOf(after);
   if (line.endsWith(':') || !(after.children.length || after.value)) writeChanges(below(before), below(after), sheet, level + 1);
   // Losing the focus is implied by another element gaining it.

@@ -29,6 +29,7 @@ export function lookAfresh() {
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {Veil} inherited @returns {Veil} */
 export function veilOver(element, style, inherited) {
   if (inherited === 'clipped' ? !escapes(element, style) : inherited) return inherited;
+  if (isCutAway(style)) return 'dropped';
   if (Number(style.opacity) <= FAINT && !isFadingIn(element))
     return element === document.body || /[1-9]/.test(style.transitionDuration + style.animationDuration) ? 'marked' : 'dropped';
   if (style.overflow !== 'visible' && element !== document.body && !/^(inline|contents)$/.test(style.display)) {
@@ -81,12 +82,21 @@ const isRaised = layer =>
 
 const range = new Range();
 
-/** @param {Text} text @param {Element} holder @param {CSSStyleDeclaration} style The holder's. @returns {Veil} */
-export function veilOverText(text, holder, style) {
+/** @param {Text} text */
+function boxOf(text) {
   range.selectNodeContents(text);
-  const box = range.getBoundingClientRect();
-  if (box.height < TINY_PX || box.width < 1) return 'dropped';
-  return veilOverPlace(box, holder) || (blendsIn(holder, style, box) ? 'dropped' : '');
+  return range.getBoundingClientRect();
+}
+
+/**
+ * @param {Text} text @param {Element} holder @param {CSSStyleDeclaration} style The holder's.
+ * @param {{moved: boolean, faint: boolean}} [suspected] What styles may have done to it.
+ * @returns {Veil}
+ */
+export function veilOverText(text, holder, style, { moved, faint } = { moved: true, faint: true }) {
+  const box = moved && boxOf(text);
+  if (box && (box.height < TINY_PX || box.width < 1)) return 'dropped';
+  return (box && veilOverPlace(box, holder)) || (faint && blendsIn(text, holder, style) ? 'dropped' : '');
 }
 
 /** Whether a box is where no scrolling can bring it. @param {Edges} box @param {Element} holder @returns {Veil} */
@@ -142,8 +152,8 @@ const channels = color => (color.startsWith('rgb') ? (color.match(/[\d.]+/g) ?? 
 
 let lastDistinct = '';
 
-/** @param {Element} holder @param {CSSStyleDeclaration} style @param {DOMRect} box */
-function blendsIn(holder, style, box) {
+/** @param {Text} text @param {Element} holder @param {CSSStyleDeclaration} style The holder's. */
+function blendsIn(text, holder, style) {
   const [color, backdrop] = [style.webkitTextFillColor, backdropOf(holder, style)];
   if (color + backdrop === lastDistinct) return false;
   const [ink, paper] = [channels(color), channels(backdrop)];
@@ -153,7 +163,7 @@ function blendsIn(holder, style, box) {
     return false;
   }
   const outlined = style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px' || style.mixBlendMode !== 'normal';
-  return !outlined && !(holder instanceof SVGElement) && !isPaintedBehind(holder, box);
+  return !outlined && !(holder instanceof SVGElement) && !isPaintedBehind(holder, boxOf(text));
 }
 
 /** Whether a picture, or any other box, may lie between some text and its backdrop. @param {Element} holder @param {DOMRect} text */

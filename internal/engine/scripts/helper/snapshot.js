@@ -1,10 +1,13 @@
 // Snapshots of this frame: whole, in part, or as the change since the agent last looked.
+import { brief } from './brief.js';
 import { lineage, Obstacle } from './dom.js';
+import { unfold } from './folds.js';
 import { contentOrigin } from './frames.js';
 import { takeNotices } from './notices.js';
 import { takePasswords } from './passwords.js';
 import { enterSpace, handleFor, held, numbering, sweep } from './refs.js';
 import { findNode, putFirst, writeChanges, writeItems } from './render.js';
+import { controlsIn, inViewport, openDialogs } from './scopes.js';
 import { buildTree, shownFrames } from './tree.js';
 
 /** @typedef {import('./tree.js').Item} Item */
@@ -24,10 +27,43 @@ export function adoptNumbering(space) {
 export const hasBeenSeen = () => seen !== undefined;
 
 /**
- * @param {{mode: 'full' | 'diff' | 'peek', nextRef: number, root?: number, depth?: number, origin?: {x: number, y: number}}} request
- *   A peek leaves the baseline of the next diff as it was.
+ * @typedef {object} Request
+ * @property {'full' | 'diff' | 'peek'} mode A peek leaves the baseline of the next diff as it was.
+ * @property {number} nextRef
+ * @property {number} [root] The handle of the element to show, or
+ * @property {number} [fold] the ref of the fold to open.
+ * @property {'viewport' | 'dialog'} [scope]
+ * @property {boolean} [controlsOnly]
+ * @property {number} [budget] The bytes above which a new page is folded.
+ * @property {number} [depth]
+ * @property {{x: number, y: number}} [origin]
  */
-export function snapshot({ mode, nextRef, root, depth, origin }) {
+
+/** @param {Item[]} tree @param {Request} request */
+function partWanted(tree, { root, fold, scope, controlsOnly, budget }) {
+  let items = fold ? unfold(tree, fold) : root ? within(tree, held(root)) : tree;
+  if (scope) items = scope === 'dialog' ? openDialogs(items) : inViewport(items);
+  if (controlsOnly) items = controlsIn(items);
+  return budget ? brief(items, budget) : items;
+}
+
+/**
+ * An application that draws its next page in the same document has changed most of it.
+ * @param {string[]} lines
+ * @param {Item[]} tree
+ * @param {number} budget
+ */
+function isNewPage(lines, tree, budget) {
+  if (lines.join('').length <= budget) return false;
+  /** @type {import('./render.js').Sheet} */
+  const whole = { lines: [], frames: new Map(), depth: Infinity };
+  writeItems(tree, whole, 0);
+  return lines.length > whole.lines.length / 2;
+}
+
+/** @param {Request} request */
+export function snapshot(request) {
+  const { mode, nextRef, root, budget, depth, origin } = request;
   const size = document.getElementsByTagName('*').length;
   if (size > MAX_ELEMENTS)
     throw new Obstacle(
@@ -35,12 +71,14 @@ export function snapshot({ mode, nextRef, root, depth, origin }) {
         'use CSS selectors as targets, and browser_evaluate to read',
     );
   numbering.next = Math.max(numbering.next, nextRef);
-  const baseline = mode === 'diff' ? seen : undefined;
+  let baseline = mode === 'diff' ? seen : undefined;
   const tree = buildTree(baseline !== undefined && size > ALWAYS_WALKED);
   /** @type {import('./render.js').Sheet} */
   const sheet = { lines: [], frames: new Map(), depth: depth ?? Infinity, origin };
   if (baseline) writeChanges(baseline, tree, sheet, 0);
-  else writeItems(root ? within(tree, held(root)) : tree, sheet, 0);
+  if (baseline && budget && isNewPage(sheet.lines, tree, budget))
+    [baseline, sheet.lines, sheet.frames] = [undefined, [], new Map()];
+  if (!baseline) writeItems(partWanted(tree, request), sheet, 0);
   if (mode !== 'peek') seen = tree;
   if (!root) putFirst(sheet, mode === 'peek' ? [] : takeNotices(!baseline));
   sweep();

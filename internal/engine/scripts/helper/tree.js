@@ -9,21 +9,45 @@ import { usesIconFont } from './icons.js';
 import { UNRENDERED_TAGS } from './names.js';
 import { findOwners, forgetOwners, ownedBy, ownerOf } from './owners.js';
 import { roleOf, WIDGET_ROLES } from './roles.js';
-import { isBehindLayer, isCutAway, lookAfresh, veilOver, veilOverPlace, veilOverText } from './sight.js';
+import { isBehindLayer, lookAfresh, veilOver, veilOverPlace, veilOverText } from './sight.js';
 import { isStandIn } from './standins.js';
-import { MEANINGFUL, rarelyStyled } from './stylesheets.js';
+import { COLORS, effectsInDocument, effectsInShadow, GENERATES, MOVES, VEILS } from './stylesheets.js';
 
 /**
  * @typedef {{element: Element, head: string, ref: number, value: string, children: Item[]}} TreeNode
  * @typedef {TreeNode | string} Item
  * @typedef {import('./flow.js').Flow} Flow
  * @typedef {import('./sight.js').Veil} Veil
- * @typedef {{cursor: string, restyled: boolean, veil: Veil, marks: string, decorative: boolean, inert: boolean}} Setting
- *   What an element passes on to those inside it. `decorative` is under aria-hidden.
+ * @typedef {object} Setting What an element passes on to those inside it.
+ * @property {import('./stylesheets.js').Effects} effectsOn
+ * @property {string} cursor
+ * @property {boolean} restyled
+ * @property {Veil} veil
+ * @property {string} marks
+ * @property {boolean} decorative It is under aria-hidden.
+ * @property {boolean} inert
+ * @property {boolean} moved A style may have put it off the screen, or shrunk it.
+ * @property {boolean} faint Its text may have the colour of what is behind.
+ * @property {boolean} generates The element itself may have a ::before or an ::after.
  */
 
 /** Roles that say too little to be worth a line. */
 const SILENT_ROLES = new Set('code deletion emphasis insertion mark rowgroup strong subscript superscript time'.split(' '));
+/** @type {Omit<Setting, 'effectsOn'>} */
+const OUTERMOST = {
+  cursor: 'auto',
+  restyled: false,
+  veil: '',
+  marks: '',
+  decorative: false,
+  inert: false,
+  moved: false,
+  faint: false,
+  generates: false,
+};
+/** Words and figures, and the signs that mean something alone. */
+const MEANINGFUL = /[\p{L}\p{N}\p{Sc}*%✓✔✗✘★]/u;
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 const USABLE_CURSORS = new Set(['pointer', 'grab', 'move']);
 /** Pages draw their own, and lay the real one over that. */
 const OFTEN_REDRAWN = 'input:is([type=checkbox], [type=radio], [type=file], [type=range], [role=combobox]), select';
@@ -34,8 +58,6 @@ let cache = new WeakMap();
 const fields = new Map();
 /** @type {Set<Node>} */
 let stale = new Set();
-/** @type {Set<Element>} */
-let rare = new Set();
 /** @type {Element | null} */
 let focused = null;
 /** Counts the texts that were left out as unseen. */
@@ -48,7 +70,7 @@ export function buildTree(reuse) {
   const wasFocused = focused;
   focused = focusedElement();
   forgetOwners();
-  enterTree(document);
+  findOwners(document);
   if (reuse && !changes.unknown) markStale([wasFocused, focused]);
   else {
     cache = new WeakMap();
@@ -58,17 +80,13 @@ export function buildTree(reuse) {
   const flow = newFlow();
   const root = document.body ?? document.documentElement;
   lookAfresh();
-  if (root) visit(root, flow, { cursor: 'auto', restyled: false, veil: '', marks: '', decorative: false, inert: false });
+  const [html, outermost] = [document.documentElement, { ...OUTERMOST, effectsOn: effectsInDocument() }];
+  if (root)
+    visit(root, flow, settingOf(html, 'html', getComputedStyle(html), outermost, outermost.effectsOn(html, 'html', true)));
   lookAfresh();
-  [stale, rare] = [new Set(), new Set()];
+  stale = new Set();
   forgetChanges();
   return endFlow(flow);
-}
-
-/** @param {Document | ShadowRoot} root */
-function enterTree(root) {
-  findOwners(root);
-  for (const element of rarelyStyled(root)) rare.add(element);
 }
 
 /** @param {Element} element */
@@ -114,17 +132,11 @@ function visit(element, flow, outer) {
   let items = known?.look === look ? known.items : undefined;
   if (!items) {
     const shown = visibility === 'visible';
-    const unusual = rare.has(element) || (hasAttributes && element.hasAttribute('style'));
-    const mark = markFor(element, tag) ?? (unusual && style.textDecorationLine.includes('line-through') ? STRUCK : '');
-    /** @type {Setting} */
-    const setting = {
-      cursor,
-      restyled,
-      veil: unusual && isCutAway(style) ? 'dropped' : veilOver(element, style, outer.veil),
-      marks: !mark || outer.marks.includes(mark) ? outer.marks : outer.marks + mark,
-      decorative: decorative || outer.decorative,
-      inert: (inert || outer.inert) && !element.matches(':modal'),
-    };
+    const effects = outer.effectsOn(element, tag, hasAttributes);
+    let setting = settingOf(element, tag, style, outer, effects);
+    if (cursor !== outer.cursor || restyled !== outer.restyled) setting = { ...setting, cursor, restyled };
+    if (decorative) setting = { ...setting, decorative };
+    if (inert || (outer.inert && tag === 'dialog')) setting = { ...setting, inert: !element.matches(':modal') };
     const role = shown ? roleOf(element) : '';
     const usable = shown && ((cursor !== outer.cursor && USABLE_CURSORS.has(cursor)) || (hasAttributes && invitesUse(element)));
     const silent = role ? SILENT_ROLES.has(role) || (decorative && role === 'img') : !(shown && OPAQUE_TAGS.has(tag));
@@ -132,13 +144,14 @@ function visit(element, flow, outer) {
     const inline = (display === 'inline' || display === 'contents') && tag !== 'br';
     if (silent && inline && !usable && !listens) {
       flow.edges.push([style, 'Left']);
-      visitContent(element, style, shown, flow, setting);
+      visitContent(element, tag, style, shown, flow, setting);
       flow.edges.push([style, 'Right']);
       return;
     }
     const [inner, censoredBefore] = [newFlow(), censored];
-    if (inline || !element.firstElementChild || style.contentVisibility !== 'hidden')
-      visitContent(element, style, shown, inner, tag === 'select' || tag === 'canvas' ? unboxed(setting) : setting);
+    const mayFold = !inline && (effects & VEILS || hasAttributes);
+    if (!mayFold || style.contentVisibility !== 'hidden')
+      visitContent(element, tag, style, shown, inner, tag === 'select' || tag === 'canvas' ? unboxed(setting) : setting);
     const children = endFlow(inner);
     const clickable = usable || (listens && isOneThing(children));
     const lostText = censored > censoredBefore;
@@ -150,6 +163,20 @@ function visit(element, flow, outer) {
   }
   endFlow(flow);
   for (const item of items) flow.items.push(item);
+}
+
+/** @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {Setting} outer @param {number} effects */
+function settingOf(element, tag, style, outer, effects) {
+  const mark = markFor(element, tag) ?? (effects & VEILS && style.textDecorationLine.includes('line-through') ? STRUCK : '');
+  if (!effects && !mark && !outer.veil && !outer.generates) return outer;
+  return {
+    ...outer,
+    marks: outer.marks.includes(mark) ? outer.marks : outer.marks + mark,
+    veil: effects & VEILS || outer.veil ? veilOver(element, style, outer.veil) : outer.veil,
+    moved: outer.moved || (effects & MOVES) !== 0,
+    faint: outer.faint || (effects & COLORS) !== 0,
+    generates: (effects & GENERATES) !== 0,
+  };
 }
 
 /** @param {Setting} setting @returns {Setting} */
@@ -165,51 +192,64 @@ const isOneThing = items =>
  * @param {Element} element @param {Setting} setting
  * @param {{role: string, usable: boolean, censored: boolean}} found @param {Item[]} children
  */
-function nodeFor(element, { veil, inert }, { role, usable, censored }, children) {
-  const control = WIDGET_ROLES.has(role) || isFrame(element);
+function nodeFor(element, { veil, inert, moved }, { role, usable, censored }, children) {
+  const frame = isFrame(element);
+  const control = frame || WIDGET_ROLES.has(role);
   let hidden = veil !== '' && veil !== 'unboxed';
-  if (!veil && !children.length && (censored || control || role === 'img')) {
+  if (!veil && !children.length && (censored || (moved && (control || role === 'img')))) {
     const bareText =
       censored && role === 'link' && !element.firstElementChild && getComputedStyle(element).backgroundImage === 'none';
     hidden = bareText || veilOverPlace(element.getBoundingClientRect(), element) !== '';
   }
   if (hidden && !control && veil !== 'marked') return children;
   hidden &&= !element.matches(OFTEN_REDRAWN) && !isStandIn(element);
-  if (isFrame(element)) shownFrames.add(element);
+  if (frame) shownFrames.add(element);
   if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
-  return describe(element, { role, usable, hidden, inert, censored }, children);
+  return describe(element, { role, usable, hidden, inert, censored, active: element === focused }, children);
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} shown @param {Flow} flow @param {Setting} setting */
-function visitContent(element, style, shown, flow, setting) {
-  const tag = element.localName;
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} shown
+ * @param {Flow} flow
+ * @param {Setting} setting
+ */
+function visitContent(element, tag, style, shown, flow, setting) {
   if ((OPAQUE_TAGS.has(tag) && tag !== 'canvas') || tag === 'textarea') return;
   if (tag === 'img') return addAreas(element, flow);
   const root = shadowOf(element);
-  if (root) enterTree(root);
+  if (root) {
+    findOwners(root);
+    setting = { ...setting, effectsOn: effectsInShadow };
+  }
   const folded = tag === 'details' && !element.hasAttribute('open');
   /** @param {Node} child */
   const add = child => {
     if (folded && child.nodeName !== 'SUMMARY') return;
-    if (child.nodeType === Node.TEXT_NODE) {
+    const type = child.nodeType;
+    if (type === TEXT_NODE) {
       if (shown) addTextNode(/** @type {Text} */ (child), element, style, flow, setting);
-    } else if (child instanceof Element && !ownerOf.has(child)) visit(child, flow, setting);
+    } else if (type === ELEMENT_NODE && !(ownerOf.size && ownerOf.has(/** @type {Element} */ (child))))
+      visit(/** @type {Element} */ (child), flow, setting);
   };
-  const generates = !setting.veil && rare.has(element);
+  const generates = !setting.veil && setting.generates;
   if (generates) addGenerated(element, '::before', flow, setting);
   if (root || tag === 'slot') for (const child of flatChildren(element)) add(child);
   else if (tag === 'div' && isLaidOutByScript(element)) for (const child of fromTheTop(element)) add(child);
   else for (let child = element.firstChild; child; child = child.nextSibling) add(child);
   if (generates) addGenerated(element, '::after', flow, setting);
-  for (const target of ownedBy.get(element) ?? []) visit(target, flow, setting);
+  if (ownedBy.size) for (const target of ownedBy.get(element) ?? []) visit(target, flow, setting);
 }
 
 /** @param {Text} node @param {Element} holder @param {CSSStyleDeclaration} style @param {Flow} flow @param {Setting} setting */
-function addTextNode(node, holder, style, flow, { veil, marks, decorative }) {
+function addTextNode(node, holder, style, flow, setting) {
+  const { veil, marks, decorative } = setting;
   const text = node.data;
   if (!/\S/.test(text)) return addText(flow, text, '');
   if (decorative && usesIconFont(style)) return;
-  const own = veil || veilOverText(node, holder, style);
+  const own = veil || veilOverText(node, holder, style, setting);
   if (!own || own === 'unboxed') addText(flow, text, marks);
   else if (own === 'marked') addText(flow, ` [hidden: ${text.trim().replaceAll(']', ')')}] `, '');
   else censored++;
@@ -230,7 +270,9 @@ function addGenerated(element, pseudo, flow, { marks }) {
 /** @param {Element} image @param {Flow} flow */
 function addAreas(image, flow) {
   for (const area of areasOf(image))
-    flow.items.push(...describe(area, { role: roleOf(area), usable: true, hidden: false, inert: false, censored: false }, []));
+    flow.items.push(
+      ...describe(area, { role: roleOf(area), usable: true, hidden: false, inert: false, censored: false, active: false }, []),
+    );
 }
 
 /** Editors and virtual lists reuse their rows, so the order of the document is not the one on the screen. @param {Element} element */
