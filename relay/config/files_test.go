@@ -85,7 +85,7 @@ func TestABadFileGetsItsLineAndCause(t *testing.T) {
 		{"config.json", "{\"action\": 1, \"timeouts\": {\n\"action\": \"soon\"}}", `line 2: "timeouts.action" must be a whole number`},
 		{"config.json", "{\n\"saveSession\": 1}", `line 2: "saveSession" must be true or false`},
 		{"config.json", "{\n\"capabilities\": [1]}", `line 2: "capabilities" must be a list of strings`},
-		{"config.json", "{\n\"snapshot\": {\"mode\": \"short\"}}", `line 2: "snapshot.mode" must be one of diff, full, none`},
+		{"config.json", "{\n\"snapshot\": {\"mode\": \"short\"}}", `line 2: "snapshot.mode" must be one of diff, brief, full, none`},
 		{"config.json", "{\"Codegen\": \"none\",\n\"codegen\": \"none\"}", `line 2: "Codegen" and "codegen" differ only in letter case`},
 		{"config.json", encode(charmap.Windows1252)(configFile), "line 2: the text is not UTF-8"},
 		{"config.json", `{"browser": {"contextOptions": {"viewport": {"width": "800"}}}}`, "must be two numbers"},

@@ -56,7 +56,8 @@ func TestClientConfigsAreValidJSON(t *testing.T) {
 		if _, config, _ := strings.Cut(text, "\n\n"); err == nil {
 			err = json.Unmarshal([]byte(config), &got)
 		}
-		want := server{program, []string{"--extension", "--snapshot-mode=brief", "--workspace", suggestedWorkspace()}, map[string]string{"MCP_EXTENSION_HOME": home}}
+		want := server{program,
+			[]string{"--extension", "--snapshot-mode=brief", "--workspace", suggestedWorkspace()}, map[string]string{"MCP_EXTENSION_HOME": home}}
 		if diff := cmp.Diff(want, got[key]["browser"]); err != nil || diff != "" {
 			t.Errorf("%q: %v (-want +got):\n%s", name, err, diff)
 		}

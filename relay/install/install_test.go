@@ -35,7 +35,7 @@ func exists(path string) bool { _, err := os.Stat(path); return err == nil }
 func TestClientCommandsSurviveTheShell(t *testing.T) {
 	const program, home = `/opt/it's "$here"/mcp-extension`, "/my state;*"
 	t.Setenv("HOME", "/home/Ada L")
-	const flags = "|--extension|--workspace|/home/Ada L/mcp-extension-files|"
+	const flags = "|--extension|--snapshot-mode=brief|--workspace|/home/Ada L/mcp-extension-files|"
 	for name, start := range map[string]string{"claude-code": "claude|mcp|add|--scope|user|browser", "codex": "codex|mcp|add|browser"} {
 		text, err := ClientConfig(name, program, home)
 		must(t, err)
