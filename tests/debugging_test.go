@@ -12,7 +12,7 @@ import (
 )
 
 func echoSocket(w http.ResponseWriter, r *http.Request) {
-	socket, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+	socket, err := (&websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}).Upgrade(w, r, nil)
 	if err != nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"regexp"
 	"slices"
@@ -26,14 +27,15 @@ const secret = "hunter2"
 // argumentsFor makes arguments with which an action does its work: every target is the button, and the rest is zero unless it matters.
 func argumentsFor(a action.Registered) any {
 	enter, _ := action.ParseKeys("Enter")
+	discard := action.Receiver{Receive: func(action.FileHead, io.Reader) error { return nil }}
 	if args, special := map[string]any{
 		"navigate": homePage, "traverse": -1, "resize": engine.Size{Width: 1, Height: 1},
 		"press": enter, "key down": enter, "key up": enter, "mouse down": "left", "mouse up": "left",
 		"type": action.TypeArgs{Text: action.Text{Value: "a"}}, "verify text": "a",
 		"verify checked": action.FieldValue{Target: button(), Text: action.Text{Value: "false"}},
 		"read request":   1, "read request body": 1, "read response body": 1,
-		"export requests": []int{1},
-		"set cookies":     []engine.Cookie{{Name: "a"}}, "delete cookies": func(engine.Cookie) bool { return true },
+		"export requests": []int{1}, "read file": discard, "fetch file": action.FetchArgs{URL: homePage, Receiver: discard},
+		"set cookies": []engine.Cookie{{Name: "a"}}, "delete cookies": func(engine.Cookie) bool { return true },
 		"run page tool": action.ToolCall{Site: home, Name: "search"}, "wait for navigation": -1,
 		"wait for text": action.TextState{Shown: true}, "wait for URL": action.URLPart{Redact: strings.Clone},
 	}[a.Name]; special {

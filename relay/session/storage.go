@@ -136,17 +136,21 @@ func (scratchHost) Rules() engine.Rules {
 }
 
 func (c *Call) withScratchTab(ctx context.Context, use func(scratchTab) error) error {
+	return c.withScratchTabIn(ctx, "", scratchHost{host{c.s}}, use)
+}
+
+func (c *Call) withScratchTabIn(ctx context.Context, jar string, host engine.Host, use func(scratchTab) error) error {
 	conn := locked(c.s, func() *connection { return c.s.conn })
 	if conn == nil {
 		return browser.ErrDisconnected
 	}
-	tab, err := conn.browser.Open(ctx, false, "")
+	tab, err := conn.browser.Open(ctx, false, jar)
 	if err != nil {
 		return err
 	}
 	own := c.s.options.Page
 	options := engine.Options{ActionTimeout: own.ActionTimeout, NavigationTimeout: own.NavigationTimeout, BlockServiceWorkers: true}
-	p := engine.New(tab, options, scratchHost{host{c.s}})
+	p := engine.New(tab, options, host)
 	if err = p.Attach(ctx); err == nil {
 		err = use(scratchTab{p, scratchGate{gate{c}}})
 	}

@@ -29,6 +29,7 @@ type Tab struct {
 	window driver.Window
 	page   *engine.Page
 	opener int
+	jar    string        // the isolated context that it is in, if any
 	turn   chan struct{} // held by the call that is using the tab
 }
 
@@ -53,6 +54,9 @@ func (s *Session) addTabLocked(handle driver.Tab, info protocol.Tab, current boo
 			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, window: handle, opener: info.Opener,
 			turn: make(chan struct{}, 1), page: engine.New(handle, s.options.Page, host{s}),
 		})
+		if opener := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.window.ID() == info.Opener }); opener >= 0 {
+			s.tabs[index].jar = s.tabs[opener].jar
+		}
 		s.tabsShown = len(s.tabs) == 1
 		close(s.tabAdded)
 		s.tabAdded = make(chan struct{})
@@ -154,6 +158,7 @@ func (s *Session) openTab(ctx context.Context, isolatedContext string, current b
 	if tab == nil {
 		return nil, browser.ErrDisconnected
 	}
+	s.update(func() { tab.jar = isolatedContext })
 	return tab, nil
 }
 

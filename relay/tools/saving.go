@@ -23,19 +23,24 @@ func (c *call) shownPath(path string) string {
 
 // save writes a file under the agent's name for it, or else under fallback in the output folder, and links it in the result.
 func (c *call) save(label, filename, fallback string, data []byte) (path string, err error) {
+	if path, err = c.saveStream(filename, fallback, bytes.NewReader(data)); err == nil {
+		c.reply.result("- [%s](%s)", label, c.shownPath(path))
+	}
+	return path, err
+}
+
+// saveStream is save without the link. If content fails, no file is left or changed.
+func (c *call) saveStream(filename, fallback string, content io.Reader) (path string, err error) {
 	if filename != "" {
 		_, absent := c.workspace.Readable(filename)
-		if path, err = c.workspace.Write(filename, bytes.NewReader(data)); err == nil && absent == nil {
+		if path, err = c.workspace.Write(filename, content); err == nil && absent == nil {
 			c.reply.event("There was a file at %s already, and it was replaced.", c.shownPath(path))
 		}
 	} else {
 		path, err = c.options.Output.Save(fallback, func(w io.Writer) error {
-			_, err := w.Write(data)
+			_, err := io.Copy(w, content)
 			return err
 		})
-	}
-	if err == nil {
-		c.reply.result("- [%s](%s)", label, c.shownPath(path))
 	}
 	return path, err
 }

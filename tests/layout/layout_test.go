@@ -18,7 +18,7 @@ const module = "github.com/mcpextension/mcp-extension"
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/har", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
-	{"internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
+	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
 	{"internal/driver"},
 	{"internal/engine"},
@@ -107,6 +107,7 @@ func TestOnlySomeMayImport(t *testing.T) {
 			"nothing that serves a session may be able to start or quit a browser; only the wiring chooses to launch"},
 		{"go.etcd.io/bbolt", []string{"store"}, "a file that is held open anywhere else locks every other relay out"},
 		{"github.com/dop251/goja", []string{"relay/script"}, "an agent's script must run in the child process, where it can be stopped"},
+		{"github.com/klippa-app/go-pdfium/*", []string{"internal/pdftext"}, "a PDF must be parsed in the child process, where it can be stopped"},
 		{"github.com/chromedp/cdproto/*", speakCDP, "only the CDP driver and the transports know the protocol"},
 		{"internal/driver/cdp", []string{"relay/session", "relay/page"}, "a driver is chosen once, where the connection is made"},
 		{"internal/driver/fake", nil, "it is for tests"},

@@ -20,6 +20,7 @@ func obliging() object {
 		"locatorFor":     "getByRole('button')",
 		"inspect":        object{"visible": true, "enabled": true, "fileInput": true, "box": object{"width": 1, "height": 1}},
 		"snapshot":       object{"text": "- button [ref=e1]"},
+		"nextOfFile":     object{"status": 200, "done": true},
 		"showsText":      true,
 		"verdict":        object{"arrived": true},
 		"beginTyping":    object{"send": "insert"},

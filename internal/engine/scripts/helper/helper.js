@@ -4,6 +4,7 @@ import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
+import { addressOf, closeFile, nextOfFile, openFile, openOwnFile, ownFile } from './files.js';
 import { isFold } from './folds.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
@@ -71,6 +72,11 @@ const reads = {
       : { ...snapshot(request), about: about() },
   showsText,
   isFold,
+  ownFile,
+  openOwnFile,
+  nextOfFile,
+  closeFile,
+  addressOf: onElement(addressOf),
   adoptRoot,
   adoptFrame,
   adoptListeners,
@@ -176,6 +182,7 @@ const acts = {
   expectPointer,
   sawPointer,
   verdict,
+  openFile,
   receiveChunk,
   holdChooser,
   answerChooser,

@@ -1,0 +1,88 @@
+// Fetches one file with the user's cookies, and hands it over in pieces. It follows no redirect: the relay clears each one first.
+import { Obstacle } from './dom.js';
+
+const PIECE_BYTES = 1 << 19;
+const WAIT_MS = 500;
+
+/** @typedef {{done?: boolean, failed?: boolean, waiting?: boolean, [more: string]: unknown}} Step */
+
+/** @type {AbortController | undefined} */
+let running;
+/** @type {AsyncGenerator<Step, Step> | undefined} */
+let steps;
+/** @type {Promise<IteratorResult<Step, Step>> | undefined} */
+let pending;
+
+/** @param {Uint8Array<ArrayBuffer>[]} parts @returns {Promise<string>} */
+const base64 = parts =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
+    reader.onerror = reject;
+    reader.readAsDataURL(new Blob(parts));
+  });
+
+/** Yields the head, then the pieces. @param {string} url @param {RequestInit} options @returns {AsyncGenerator<Step, Step>} */
+async function* transfer(url, options) {
+  try {
+    const { type, status, headers, body } = await fetch(url, { ...options, credentials: 'include', redirect: 'manual' });
+    yield {
+      redirected: type === 'opaqueredirect',
+      status,
+      type: headers.get('content-type') ?? '',
+      disposition: headers.get('content-disposition') ?? '',
+      size: Math.min(Number(headers.get('content-length')) || 0, Number.MAX_SAFE_INTEGER),
+    };
+    const reader = body?.getReader();
+    for (let ended = !reader; reader && !ended; ) {
+      const parts = [];
+      const until = performance.now() + WAIT_MS;
+      for (let size = 0; !ended && size < PIECE_BYTES && performance.now() < until; ) {
+        const { done, value } = await reader.read();
+        ended = done;
+        if (value) parts.push(value);
+        size += value?.length ?? 0;
+      }
+      yield { data: await base64(parts) };
+    }
+    return { done: true };
+  } catch {
+    return { failed: true }; // The browser gives a script no cause.
+  }
+}
+
+/** @param {string} url @param {RequestCache} cache */
+export function openFile(url, cache = 'no-cache') {
+  closeFile();
+  running = new AbortController();
+  steps = transfer(url, { cache, signal: running.signal });
+}
+
+/** The document's own file, from the cache if it is there. */
+export const openOwnFile = () => openFile(location.href, 'force-cache');
+
+/** Answers soon whatever the server does, so that a slow one is not taken for a stuck page. @returns {Promise<Step>} */
+export async function nextOfFile() {
+  pending ??= steps?.next();
+  const next = await Promise.race([pending, new Promise(resolve => setTimeout(resolve, 2 * WAIT_MS))]);
+  if (!next) return { waiting: true };
+  pending = undefined;
+  return next.value;
+}
+
+export function closeFile() {
+  running?.abort();
+  running = steps = pending = undefined;
+}
+
+export const ownFile = () => ({ url: location.href, type: document.contentType });
+
+/** The address that a link leads to, or that an image or an embedded file came from. @param {Element} element */
+export function addressOf(element) {
+  const written =
+    element.closest('a[href], area[href]')?.getAttribute('href') ??
+    (('currentSrc' in element && String(element.currentSrc)) || (element.getAttribute('src') ?? element.getAttribute('data')));
+  if (!written || !URL.canParse(written, element.baseURI))
+    throw new Obstacle('it has no address; if a click on it starts a download, click it');
+  return new URL(written, element.baseURI).href;
+}

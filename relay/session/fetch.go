@@ -1,0 +1,72 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/site"
+)
+
+const maxRedirects = 10
+
+// Fetch gets a file with the cookies of the call's tab, which stays on its page. No request goes to a site before the gate has cleared it.
+func (c *Call) Fetch(ctx context.Context, address string, to action.Receiver) error {
+	_, err := Do(ctx, c, action.OfSession(action.Spec{Name: "save file", Need: action.Acting}, func(ctx context.Context) (err error) {
+		for range maxRedirects + 1 {
+			if address, err = c.fetchOnce(ctx, action.FetchArgs{URL: address, Receiver: to}); err != nil || address == "" {
+				return err
+			}
+		}
+		return fmt.Errorf("the site redirected more than %d times; check that the user is logged in", maxRedirects)
+	}), action.None{})
+	return err
+}
+
+// fetchOnce asks from a page of the file's own site, since no other may read the answer.
+func (c *Call) fetchOnce(ctx context.Context, args action.FetchArgs) (redirect string, err error) {
+	where := site.Of(args.URL)
+	if strings.HasPrefix(args.URL, "data:") {
+		return action.Fetch.Run(ctx, c.tab.page, gate{c}, args)
+	}
+	if !where.OnWeb() {
+		return "", errors.New("only http, https, blob and data addresses can be saved")
+	}
+	if err := (gate{c}).Require(ctx, where, engine.Act); err != nil {
+		return "", err
+	}
+	if where == c.tab.page.Site() {
+		// The page's own content security policy may forbid it.
+		if redirect, err = action.Fetch.Run(ctx, c.tab.page, gate{c}, args); !errors.Is(err, action.ErrNotFetched) {
+			return redirect, err
+		}
+	}
+	jar := locked(c.s, func() string { return c.tab.jar })
+	err = c.withScratchTabIn(ctx, jar, fetchingHost{host{c.s}}, func(tab scratchTab) (err error) {
+		if _, err = action.Navigate.Run(ctx, tab.page, tab.gate, where.String()+"/"); err == nil {
+			redirect, err = action.Fetch.Run(ctx, tab.page, tab.gate, args)
+		}
+		return err
+	})
+	return redirect, err
+}
+
+// fetchingHost is a scratchHost whose stand-in pages can fetch, under the session's own rules.
+type fetchingHost struct{ host }
+
+func (h fetchingHost) Rules() engine.Rules {
+	own, standIn := h.host.Rules(), scratchHost(h).Rules()
+	return engine.Rules{Offline: own.Offline, Intercept: func(request engine.Paused, from site.Site) engine.Verdict {
+		switch {
+		case request.Type != "fetch" && request.Type != "xhr":
+			return standIn.Intercept(request, from)
+		case own.Intercept != nil:
+			return own.Intercept(request, from)
+		default:
+			return engine.Verdict{}
+		}
+	}}
+}
