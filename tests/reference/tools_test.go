@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -33,16 +34,20 @@ func (s *schema) kind() string {
 }
 
 // rows lists the required arguments in their order, then the others by name.
-func (s *schema) rows(prefix string) (rows []string) {
+func (s *schema) rows(t *testing.T, tool, prefix string) (rows []string) {
 	optional := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Properties)), func(name string) bool { return slices.Contains(s.Required, name) })
 	for i, name := range slices.Concat(s.Required, optional) {
 		property, required := s.Properties[name], ""
 		if i < len(s.Required) {
 			required = "yes"
 		}
-		rows = append(rows, row(code(prefix+name), property.kind(), required, prose(property.Description)))
+		meaning := cmp.Or(property.Description, meanings[tool+"."+prefix+name], meanings[name])
+		if meaning == "" {
+			t.Errorf("nothing says what %s.%s means; add it to meanings_test.go", tool, prefix+name)
+		}
+		rows = append(rows, row(code(prefix+name), property.kind(), required, prose(meaning)))
 		if property.Items != nil {
-			rows = append(rows, property.Items.rows(prefix+name+"[].")...)
+			rows = append(rows, property.Items.rows(t, tool, prefix+name+"[].")...)
 		}
 	}
 	return rows
@@ -59,13 +64,13 @@ func describeTool(t *testing.T, tool *tools.Tool) string {
 	}
 	text := fmt.Sprintf("\n### %s\n\n%s", tool.Name, prose(tool.Description))
 	if tool.ChangesNothing() {
-		text += " *Read-only.*"
+		text += " *Has `readOnlyHint`.*"
 	}
 	if arguments.Properties["tab"] == nil {
 		text += " *Takes no `tab`.*"
 	}
 	delete(arguments.Properties, "tab")
-	if rows := arguments.rows(""); rows != nil {
+	if rows := arguments.rows(t, strings.TrimPrefix(tool.Name, "browser_"), ""); rows != nil {
 		return text + "\n\n" + header("Argument", "Type", "Required", "Meaning") + strings.Join(rows, "")
 	}
 	return text + "\n"
@@ -91,5 +96,7 @@ func TestTools(t *testing.T) {
 	checkDoc(t, "tools.md", "# Tools\n\n"+notice+"\n"+
 		"Unless its entry says otherwise, a tool also takes an optional `tab`, such as `t2`, and works on the current tab without it.\n"+
 		"The commands of `browser_tool` are in [commands.md](commands.md).\n\n"+
+		"`readOnlyHint` tells a client that a tool changes nothing, so one that can write a file does not have it. It is not the\n"+
+		"Read only level of a grant, which allows a snapshot and refuses cookies; [security.md](security.md) lists what that allows.\n\n"+
 		header("Offered", "Tools")+index.String()+sections.String())
 }
