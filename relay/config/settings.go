@@ -32,7 +32,8 @@ var settings = []setting{
 	{name: "session-color", fallback: "blue", key: "sessionColor", choices: "blue red yellow green pink purple cyan orange",
 		help: "colour of the tab group and overlay"},
 	{name: "no-tab-group", fallback: false, key: "!tabGroup", help: "do not put controlled tabs in a group"},
-	{name: "background", fallback: false, key: "background", help: "open and select tabs without showing them; always so in the user's browser"},
+	{name: "background", fallback: false, key: "background",
+		help: "open and select tabs without showing them; always so in the user's browser"},
 	{name: "idle-timeout", fallback: -1, key: "timeouts.idle",
 		help: "ms without a call before disconnecting; 0 for never (default: never, or an hour for launch --headless)"},
 
