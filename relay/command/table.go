@@ -46,6 +46,8 @@ var Table = []*Spec{
 	{Verb: "find", Arguments: "WORDS", Meaning: "The best 20 elements with all the words in their role, name or value.",
 		Example: "find log in button",
 		read:    func(a *arguments) { a.rest("words to look for", bareWords) }},
+	{Verb: "read", Arguments: "[markdown|csv|json] [REF] [--all] [--links] [--scroll] [--next REF] [--max-rows N] [--offset N] [--filename F]",
+		Meaning: "The main content as Markdown, or the rows of a table or list.", Example: "read csv @e7 --next @e9", read: readRead},
 	{Verb: "click", Arguments: "REF [none|navigation|network-idle] [MS]",
 		Meaning: "Click, and optionally insist on what follows.", Example: "click @e3 navigation", Stops: true,
 		read: func(a *arguments) { a.target(); a.mode("none", "navigation", "network-idle"); a.timeout(defaultWait) }},
@@ -139,6 +141,24 @@ func readSnapshot(a *arguments) {
 		a.target()
 	}
 	a.count(0, 1e9)
+}
+
+// readRead leaves the most rows, and then the offset, in Numbers.
+func readRead(a *arguments) {
+	a.flag("all")
+	a.flag("links")
+	a.flag("scroll")
+	a.option("next", codeText)
+	a.option("filename", plainText)
+	a.Numbers = make([]float64, 2)
+	for i, name := range []string{"max-rows", "offset"} {
+		if value, given := a.option(name, plainText); given {
+			a.Numbers[i] = a.number(value, "counts")
+		}
+	}
+	if a.mode("markdown", "csv", "json"); len(a.words) > 0 && !a.words[0].isOption() {
+		a.target()
+	}
 }
 
 func readSelect(a *arguments) {

@@ -42,7 +42,7 @@ func runBatch(ctx context.Context, c *call, args struct {
 	}
 	c.reply.noCode = true
 	for i, cmd := range batch {
-		if len(batch) > 1 {
+		if c.flushDocument(); len(batch) > 1 {
 			c.reply.result("> %s", echo(cmd))
 		}
 		err := verbs[cmd.Verb](ctx, c, cmd)
@@ -69,7 +69,8 @@ var submitting = strings.Fields("click click-at double-click drag drag-by drag-t
 
 // holdsBack reports whether what a batch has come to rules its next command out.
 func (c *call) holdsBack(ctx context.Context, next command.Command) bool {
-	return c.reply.inexact && slices.Contains(submitting, next.Verb) || c.modals(ctx).Dialog != nil && next.Verb != "dialog"
+	submits := slices.Contains(submitting, next.Verb) || next.Options["next"] != ""
+	return c.reply.inexact && submits || c.modals(ctx).Dialog != nil && next.Verb != "dialog"
 }
 
 // flushSnapshot moves an earlier command's snapshot into the results, so that the reply can end with what changed after it.

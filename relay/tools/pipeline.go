@@ -80,6 +80,7 @@ type call struct {
 	options    *Options
 	workspace  files.Workspace
 	downloaded *downloaded
+	progress   func(message string) // nil if the client wants none
 	reply      reply
 }
 
@@ -97,7 +98,7 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 	if err != nil {
 		return Result{Text: "### Error\n" + defuse(err.Error()), IsError: true}
 	}
-	c := &call{Call: queued, options: &r.Options, downloaded: &r.downloaded, workspace: files.Workspace{
+	c := &call{Call: queued, options: &r.Options, downloaded: &r.downloaded, progress: request.Progress, workspace: files.Workspace{
 		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted,
 		Downloaded: r.downloaded.has,
 	}}

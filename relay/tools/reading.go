@@ -29,6 +29,7 @@ var readingTools = []*Tool{
 		ReadOnly:    true,
 		handler:     handle(find),
 	},
+	readTool,
 }
 
 type snapshotArguments struct {

@@ -13,6 +13,7 @@ import (
 // reply collects what a call has to say.
 type reply struct {
 	results    []string
+	document   string // a page's text in a fence, after the results
 	tabs       []session.TabInfo
 	tabsListed bool // the result is the list
 	about      engine.About
@@ -43,11 +44,14 @@ var (
 
 // defuse keeps text that may be a page's from passing for a section of the reply, or steering a terminal.
 func defuse(text string) string {
-	text = controls.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
+	return structure.ReplaceAllString(escapeControls(text), `$1\$2`)
+}
+
+func escapeControls(text string) string {
+	return controls.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
 		r, _ := utf8.DecodeRuneInString(c)
 		return fmt.Sprintf(`\u%04x`, r)
 	})
-	return structure.ReplaceAllString(text, `$1\$2`)
 }
 
 // oneLine keeps text that may be a page's on its line.
@@ -107,10 +111,11 @@ func (c *call) render(failure error) Result {
 		title, results = "Error", append([]string{sentence(failure.Error())}, results...)
 	}
 	room := limit - len(middle) - len(tail) - noticeBytes
+	share := room
 	if r.snapshot != nil {
-		room -= min(room/2, len(r.snapshot.Text)+noticeBytes)
+		share -= min(room/2, len(r.snapshot.Text)+noticeBytes)
 	}
-	head := section(title, fit(c.Redact(strings.Join(results, "\n")), room))
+	head := section(title, c.withDocument(fit(c.Redact(strings.Join(results, "\n")), share), room))
 	text := head + middle + section("Snapshot", c.snapshotBlock(limit-len(head)-len(middle)-len(tail)-noticeBytes)) + tail
 	if text == "" {
 		text = section("Result", "Done.")

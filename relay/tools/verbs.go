@@ -74,6 +74,7 @@ var verbs = map[string]verb{
 		})
 	},
 	"find":              func(ctx context.Context, c *call, cmd cmd) error { return c.findWords(ctx, cmd.Text) },
+	"read":              readVerb,
 	"screenshot":        screenshotVerb,
 	"screenshot-region": screenshotVerb,
 	"console":           consoleVerb,

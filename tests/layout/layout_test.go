@@ -20,6 +20,7 @@ var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/har", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
+	{"internal/markdown", "internal/rows"},
 	{"internal/driver"},
 	{"internal/engine"},
 	{"internal/action"},

@@ -2,6 +2,7 @@
 import { rest, wake } from './changes.js';
 import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
+import { readContent } from './content.js';
 import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { addressOf, closeFile, nextOfFile, openFile, openOwnFile, ownFile } from './files.js';
@@ -16,6 +17,7 @@ import { takePasswords } from './passwords.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, swallowClick, verdict } from './pointer.js';
 import { handleFor, held } from './refs.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
+import { inspectNext, readRows, scrollPast, scrollRows } from './rows.js';
 import { scrollArea } from './scroll.js';
 import { selectWords } from './selection.js';
 import { settle, unwatch, watch } from './settle.js';
@@ -134,6 +136,12 @@ const reads = {
 
   mask: onElement(frame => mask(/** @type {HTMLElement} */ (frame))),
   aimThrough: onElement(aimThrough),
+  takePasswords,
+  readContent: onElement(readContent),
+  readRows: onElement(readRows),
+  scrollRows: onElement(scrollRows),
+  scrollPast: onElement(scrollPast),
+  inspectNext: onElement(inspectNext),
   valueIn: onElement(valueIn),
   isChecked: onElement(isChecked),
   locatorFor: onElement(locatorFor),
