@@ -204,7 +204,7 @@ func TestReadOnlyRefusesEverythingButReading(t *testing.T) {
 	d.openTab(d.url+"/watchful", "Balance")
 	a := d.agent("editor", allCaps)
 	d.answer(a, "snapshot", nil, "Balance", "Read only", "Allow once").ok()
-	reading := " snapshot find take_screenshot mouse_wheel wait_for tabs console_messages network_requests get_config " +
+	reading := " snapshot find read take_screenshot mouse_wheel wait_for tabs console_messages network_requests get_config " +
 		"--help open screenshot screenshot-region scroll wait console network windows "
 	everyWayIn(a, "close release", func(name string, r result) {
 		if allowed := strings.Contains(reading, " "+name+" "); allowed && r.failed || !allowed && !strings.Contains(r.s, "read-only") {
