@@ -47,7 +47,7 @@ var Table = []*Spec{
 		Example: "find log in button",
 		read:    func(a *arguments) { a.rest("words to look for", bareWords) }},
 	{Verb: "read", Arguments: "[markdown|csv|json] [REF] [--all] [--links] [--scroll] [--next REF] [--max-rows N] [--offset N] [--filename F]",
-		Meaning: "The main content as Markdown, or the rows of a table or list.", Example: "read csv @e7 --next @e9", read: readRead},
+		Meaning: "The main content as Markdown, or the rows of a table or list.", Example: "read --links", read: readRead},
 	{Verb: "click", Arguments: "REF [none|navigation|network-idle] [MS]",
 		Meaning: "Click, and optionally insist on what follows.", Example: "click @e3 navigation", Stops: true,
 		read: func(a *arguments) { a.target(); a.mode("none", "navigation", "network-idle"); a.timeout(defaultWait) }},

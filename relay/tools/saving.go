@@ -49,14 +49,13 @@ func (c *call) saveStream(filename, fallback string, content io.Reader) (path st
 // saveAsMade is save for content that is made as it is written. Nothing is made for a path that is refused,
 // and a failure leaves the old file as it was.
 func (c *call) saveAsMade(label, filename string, write func(io.Writer) error) (err error) {
-	_, absent := c.workspace.Readable(filename)
 	source, sink := io.Pipe()
 	defer sink.CloseWithError(io.ErrUnexpectedEOF) // in case of a panic
 	var path string
 	saved := make(chan error, 1)
 	go func() {
 		var err error
-		path, err = c.workspace.Write(filename, source)
+		path, err = c.saveStream(filename, "", source)
 		source.CloseWithError(err)
 		saved <- err
 	}()
@@ -66,9 +65,6 @@ func (c *call) saveAsMade(label, filename string, write func(io.Writer) error) (
 	sink.CloseWithError(err)
 	if err = cmp.Or(err, <-saved); err != nil {
 		return err
-	}
-	if absent == nil {
-		c.reply.event("There was a file at %s already, and it was replaced.", c.shownPath(path))
 	}
 	c.reply.result("- [%s](%s)", label, c.shownPath(path))
 	return nil

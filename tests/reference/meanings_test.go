@@ -15,6 +15,13 @@ var meanings = map[string]string{
 	"snapshot.scope":        "The whole page, which is the default; what is on the screen; or the open dialogs",
 	"find.maxResults":       "20 by default, or all with filename",
 
+	"read.filename": "Save to this workspace file instead",
+	"read.format":   "markdown by default; csv and json are for rows",
+	"read.links":    "Add the addresses of links",
+	"read.maxRows":  "Stop after this many rows, at most 100,000",
+	"read.offset":   "Bytes of Markdown, or rows, to pass over",
+	"read.target":   "Only this ref, selector or locator",
+
 	"click.doubleClick":        "Click twice",
 	"click.modifiers":          "Keys to hold during the click",
 	"drag.startElement":        "What is dragged, for the user",
