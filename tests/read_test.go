@@ -44,12 +44,15 @@ func TestReadGivesWhatIsRendered(t *testing.T) {
 }
 
 func TestReadScrollsThroughLists(t *testing.T) {
-	a, _ := visit(t, pages{"/": `<style>li, p { height: 30px; margin: 0 } body > * { height: 300px; overflow: auto; position: relative }</style>
+	a, _ := visit(t, pages{"/": `<style>li, p { height: 30px; margin: 0 }
+		body > * { height: 300px; overflow: auto; position: relative }</style>
 		<div id="virtual"><div id="room" style="height: 1800px"></div></div><ul id="endless"></ul><ul id="long"></ul><script>
 		const count = (from, n, html) => Array.from({ length: n }, (_, i) => html(from + i + 1)).join('');
 		(virtual.onscroll = () => { const first = Math.floor(virtual.scrollTop / 30);
-			room.innerHTML = count(first, Math.min(11, 60 - first), n => '<p style="position:absolute;top:' + (n - 1) * 30 + 'px">' + n + '</p>') })();
-		const grow = () => endless.children.length < 45 && endless.insertAdjacentHTML('beforeend', count(endless.children.length, 15, n => '<li>' + n));
+			room.innerHTML = count(first, Math.min(11, 60 - first),
+				n => '<p style="position:absolute;top:' + (n - 1) * 30 + 'px">' + n + '</p>') })();
+		const grow = () => endless.children.length < 45 &&
+			endless.insertAdjacentHTML('beforeend', count(endless.children.length, 15, n => '<li>' + n));
 		grow(); endless.onscrollend = () => endless.scrollTop + 310 > endless.scrollHeight && setTimeout(grow, 50);
 		long.innerHTML = count(0, 1200, n => '<li>' + n)</script>`})
 	a.do("read csv #virtual").has("pass scroll")

@@ -42,6 +42,8 @@ type Collected struct {
 	Missed  int    // rows that the list's own numbering skipped
 	// Stopped is what cut the reading short. It is no error of the action's, since the rows before it are good.
 	Stopped error
+
+	scrolled, paged bool
 }
 
 // ReadRows reads a table, a grid or a list of like items. It scrolls without input, so it suits Read only.
@@ -64,6 +66,7 @@ type collector struct {
 func (c *collector) run(ctx context.Context, read func(context.Context) error) (Collected, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, collectLimit, errCollectLimit)
 	defer cancel()
+	c.scrolled, c.paged = c.Scroll, c.Next != nil
 	if err := c.look(ctx, 0); err != nil {
 		return Collected{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Cell is one value of a row.
@@ -66,4 +67,12 @@ func (b Batch) Digest() Digest {
 		_, _ = fmt.Fprintf(sum, "%d%q", row.Index, row.Cells)
 	}
 	return Digest(sum.Sum(nil))
+}
+
+// Grouped writes a count with commas between its thousands.
+func Grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
 }

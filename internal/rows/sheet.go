@@ -9,6 +9,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 const maxColumns = 1000
@@ -71,6 +72,21 @@ func (s *Sheet) Add(row Row) error {
 	}
 	s.count++
 	return nil
+}
+
+// Weigh estimates the bytes of a row as it will be written, with the names of its columns if keyed.
+func (s *Sheet) Weigh(row Row, keyed bool) (size int) {
+	add := func(column, value string) {
+		if size += len(value) + strings.Count(value, `"`) + strings.Count(value, "\n") + len(`"",`); keyed {
+			size += len(column) + len(`"":`) + 1
+		}
+	}
+	for _, cell := range row.Cells {
+		if add(cell.Column, cell.Text); s.Links && cell.Link != "" {
+			add(cell.Column+" URL", cell.Link)
+		}
+	}
+	return size
 }
 
 // each empties the spool, and hands over every row with a value for every column.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/markdown"
+	"github.com/mcpextension/mcp-extension/internal/rows"
 )
 
 var readTool = &Tool{
@@ -60,10 +60,10 @@ func (c *call) readMarkdown(ctx context.Context, args readArguments) error {
 	}
 	const worthSaying = 200
 	if leftOut > worthSaying && args.Offset == 0 {
-		c.reply.result("This is the main content; all adds %s bytes around it.", grouped(leftOut))
+		c.reply.result("This is the main content; all adds %s bytes around it.", rows.Grouped(leftOut))
 	}
 	if content.Waiting > worthSaying {
-		c.reply.result("Left out: %s characters that stay hidden until they are scrolled to or pointed at.", grouped(content.Waiting))
+		c.reply.result("Left out: %s characters that stay hidden until they are scrolled to or pointed at.", rows.Grouped(content.Waiting))
 	}
 	return c.deliverText(text, args)
 }
@@ -95,12 +95,4 @@ func readVerb(ctx context.Context, c *call, cmd cmd) error {
 		Target: cmd.Target, Format: cmd.Mode, All: has("all"), Links: has("links"), Scroll: has("scroll"),
 		Next: cmd.Options["next"], MaxRows: int(cmd.Numbers[0]), Offset: int(cmd.Numbers[1]), Filename: cmd.Options["filename"],
 	})
-}
-
-// grouped writes a count with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +53,7 @@ func (c *call) readRows(ctx context.Context, args readArguments) error {
 	if err := r.write(&text); err != nil {
 		return err
 	}
-	c.reply.result("%s", r.summary())
+	c.reply.result("%s", r.outcome.Summary(r.skipped, r.sheet.Len()))
 	c.quote(args.Format, text.String())
 	return nil
 }
@@ -74,7 +73,7 @@ func (r *rowReading) toFile(ctx context.Context) error {
 		if _, err := spool.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		r.reply.result("%s", r.summary())
+		r.reply.result("%s", r.outcome.Summary(r.skipped, r.sheet.Len()))
 		return r.write(w)
 	})
 }
@@ -111,13 +110,13 @@ func (r *rowReading) collect(ctx context.Context) (err error) {
 func (r *rowReading) take(columns []string, row rows.Row) error {
 	if r.progress != nil && time.Since(r.reported) >= progressEvery {
 		r.reported = time.Now()
-		r.progress("Reading rows: " + grouped(r.skipped+r.sheet.Len()) + " so far")
+		r.progress("Reading rows: " + rows.Grouped(r.skipped+r.sheet.Len()) + " so far")
 	}
 	if r.skipped < r.args.Offset {
 		r.skipped++
 		return nil
 	}
-	r.room -= r.weigh(row)
+	r.room -= r.sheet.Weigh(row, r.args.Format == "json")
 	switch {
 	case r.args.MaxRows > 0 && r.sheet.Len() == r.args.MaxRows:
 		return errEnoughRows
@@ -128,60 +127,4 @@ func (r *rowReading) take(columns []string, row rows.Row) error {
 	}
 	r.sheet.Declare(columns)
 	return r.sheet.Add(row)
-}
-
-// weigh estimates the bytes of a row as it will be written.
-func (r *rowReading) weigh(row rows.Row) (size int) {
-	add := func(column, value string) {
-		if size += len(value) + strings.Count(value, `"`) + strings.Count(value, "\n") + len(`"",`); r.args.Format == "json" {
-			size += len(column) + len(`"":`) + 1
-		}
-	}
-	for _, cell := range row.Cells {
-		if add(cell.Column, cell.Text); r.args.Links && cell.Link != "" {
-			add(cell.Column+" URL", cell.Link)
-		}
-	}
-	return size
-}
-
-// summary says how many rows there are, and what is missing and why.
-func (r *rowReading) summary() string {
-	o, count, plain := r.outcome, r.sheet.Len(), !r.args.Scroll && r.args.Next == ""
-	total := o.Total
-	if plain && !o.Undrawn && o.Stopped != nil {
-		total = cmp.Or(total, o.Drawn)
-	}
-	text := grouped(count)
-	if total = max(total, r.skipped+count); total > count {
-		text += " of " + grouped(total)
-	}
-	if text += " row"; total != 1 {
-		text += "s"
-	}
-	if r.skipped > 0 {
-		text += ", after the first " + grouped(r.skipped)
-	}
-	if o.Pages > 1 {
-		text += ", from " + grouped(o.Pages) + " pages"
-	}
-	switch {
-	case o.Stopped != nil:
-		text += fmt.Sprintf(". Stopped early: %v. To go on from the page as it is now, pass offset: %d", o.Stopped, o.OnPage)
-	case o.End != "":
-		text += "; then " + o.End
-	}
-	switch incomplete := o.Stopped == nil && o.Total > r.skipped+count; {
-	case o.Undrawn, incomplete && !r.args.Scroll:
-		text += ". Only the rows that are drawn were read; pass scroll, or next if it has pages"
-	case incomplete:
-		text += ". Scrolling brought no more"
-	}
-	if o.Missed > 0 {
-		text += ". The list's own numbering skips " + grouped(o.Missed)
-	}
-	if drawn := len(o.Columns); drawn > 0 && drawn < o.Width {
-		text += fmt.Sprintf(". Only %d of %d columns are drawn; widen the viewport, or scroll sideways and read again", drawn, o.Width)
-	}
-	return text + "."
 }
