@@ -27,7 +27,7 @@ func (r *Reader) notePDFs() {
 	switch pdfs := r.visiblePDFs(); {
 	case len(pdfs) == 0:
 	case pdfs[0] == r.page.mainFrame():
-		r.Note("This page is a PDF. Screenshots show it; click it and press PageDown for more.")
+		r.Note("This page is a PDF; browser_read gives its text. Screenshots show it; click it and press PageDown for more.")
 	default:
 		r.Note("This page has a PDF embedded in it, which screenshots show.")
 	}

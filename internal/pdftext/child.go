@@ -24,6 +24,8 @@ const (
 	wasmPageBytes = 64 << 10
 	// pageWeight is what a page counts for beside its text, so that blank ones are bounded too.
 	pageWeight = 40
+	// interpretUpTo is the size of a file that is read sooner than the engine is compiled.
+	interpretUpTo = 32 << 10
 )
 
 // Child is the engine's process. It reads the PDF that is its input, and writes a Text.
@@ -37,10 +39,14 @@ func Child(argument string, in *os.File, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	engine, err := start(request.Cache)
+	config := wazero.NewRuntimeConfig()
+	if info.Size() <= interpretUpTo {
+		config, request.Cache = wazero.NewRuntimeConfigInterpreter(), ""
+	}
+	engine, err := start(config, request.Cache)
 	if err != nil && request.Cache != "" { // The cache may be damaged, and is made anew by the next run.
 		_ = os.RemoveAll(request.Cache)
-		engine, err = start("")
+		engine, err = start(config, "")
 	}
 	if err != nil {
 		return json.NewEncoder(out).Encode(Text{Problem: Problem("the PDF engine did not start: " + err.Error())})
@@ -48,8 +54,8 @@ func Child(argument string, in *os.File, out io.Writer) error {
 	return json.NewEncoder(out).Encode(extract(engine, in, info.Size(), request))
 }
 
-func start(cacheDir string) (pdfium.Pdfium, error) {
-	config := wazero.NewRuntimeConfig().
+func start(config wazero.RuntimeConfig, cacheDir string) (pdfium.Pdfium, error) {
+	config = config.
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).WithMemoryLimitPages(maxMemory / wasmPageBytes)
 	if cacheDir != "" {
 		if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil { // Without one it is only slower.

@@ -12,7 +12,7 @@ import (
 
 var readTool = &Tool{
 	Name:        "browser_read",
-	Description: "Read the main content as Markdown, or a table or list as CSV or JSON.",
+	Description: "Read the main content or a PDF as Markdown, or a table or list as CSV or JSON.",
 	handler:     handle(read),
 }
 
@@ -30,9 +30,13 @@ type readArguments struct {
 
 func read(ctx context.Context, c *call, args readArguments) error {
 	tabular := args.Format == "csv" || args.Format == "json"
-	switch {
-	case args.Offset < 0 || args.MaxRows < 0:
+	if args.Offset < 0 || args.MaxRows < 0 {
 		return errors.New("offset and maxRows cannot be negative")
+	}
+	if found, err := c.readPDF(ctx, args); found {
+		return err
+	}
+	switch {
 	case tabular && args.All:
 		return errors.New("all is for Markdown; for every row of a table, pass scroll or next")
 	case tabular:
