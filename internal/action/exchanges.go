@@ -60,3 +60,11 @@ var Exchanges = acting(Spec{Name: "export requests"}, func(ctx context.Context, 
 	slices.Reverse(exchanges)
 	return exchanges, nil
 })
+
+// Dropped says how many of the request's messages are no longer kept, if any.
+func (r RequestDetails) Dropped() string {
+	if dropped := r.Messages - len(r.Kept); dropped > 0 {
+		return fmt.Sprintf("(%d older messages were dropped.)", dropped)
+	}
+	return ""
+}

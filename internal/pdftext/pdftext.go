@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 )
 
@@ -110,4 +111,21 @@ func check(file *os.File) error {
 		return TooLarge
 	}
 	return err
+}
+
+// Marked is the text with a mark before each page.
+func (t Text) Marked() string {
+	parts := make([]string, len(t.Pages))
+	for i, page := range t.Pages {
+		switch {
+		case page.Damaged:
+			page.Text = "(This page is damaged, or too complex to read.)"
+		case page.Text == "":
+			page.Text = "(This page has no text; it may be scanned.)"
+		case page.Cut:
+			page.Text += "\n(The rest of this page is over the limit.)"
+		}
+		parts[i] = fmt.Sprintf("[Page %d of %d]\n%s", page.Number, t.Total, page.Text)
+	}
+	return strings.Join(parts, "\n\n")
 }

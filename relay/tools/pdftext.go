@@ -95,24 +95,8 @@ func (c *call) deliverPDF(ctx context.Context, path string, args readArguments) 
 		c.reply.result("Pages %d to %d of %d; pass offset %d for the next.", first, last, text.Total, last)
 	}
 	if args.Filename != "" {
-		return c.deliver("Text", toFile{args.Filename}, markPages(text)+"\n")
+		return c.deliver("Text", toFile{args.Filename}, text.Marked()+"\n")
 	}
-	c.quote("text", c.Redact(markPages(text)))
+	c.quote("text", c.Redact(text.Marked()))
 	return nil
-}
-
-func markPages(text pdftext.Text) string {
-	parts := make([]string, len(text.Pages))
-	for i, page := range text.Pages {
-		switch {
-		case page.Damaged:
-			page.Text = "(This page is damaged, or too complex to read.)"
-		case page.Text == "":
-			page.Text = "(This page has no text; it may be scanned.)"
-		case page.Cut:
-			page.Text += "\n(The rest of this page is over the limit.)"
-		}
-		parts[i] = fmt.Sprintf("[Page %d of %d]\n%s", page.Number, text.Total, page.Text)
-	}
-	return strings.Join(parts, "\n\n")
 }

@@ -17,7 +17,7 @@ func (c *call) messageList(r action.RequestDetails, to toFile, keep func(tabstat
 			lines = append(lines, c.streamLine(m))
 		}
 	}
-	return c.list(lines, to, "No messages.", droppedMessages(r))
+	return c.list(lines, to, "No messages.", r.Dropped())
 }
 
 func (c *call) streamLine(m tabstate.StreamMessage) string {
@@ -34,11 +34,4 @@ func (c *call) streamLine(m tabstate.StreamMessage) string {
 	// Masking comes first, since a secret may span lines.
 	line := c.Redact(fmt.Sprintf("%s [%s] %s", m.Time.Format("15:04:05.000"), label, text))
 	return strings.ReplaceAll(line, "\n", "\n  | ")
-}
-
-func droppedMessages(r action.RequestDetails) string {
-	if dropped := r.Messages - len(r.Kept); dropped > 0 {
-		return fmt.Sprintf("(%d older messages were dropped.)", dropped)
-	}
-	return ""
 }

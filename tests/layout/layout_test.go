@@ -17,13 +17,14 @@ const module = "github.com/mcpextension/mcp-extension"
 
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
-	{".", "protocol", "store", "internal/bundle", "internal/har", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
+	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
 	{"internal/markdown", "internal/rows"},
 	{"internal/driver"},
 	{"internal/engine"},
 	{"internal/action"},
+	{"internal/har"},
 	{"relay/browser", "relay/discovery"},
 	{"internal/driver/cdp", "internal/driver/fake", "relay/bridge", "relay/direct", "relay/native", "relay/consent"},
 	{"relay/install", "relay/page"},

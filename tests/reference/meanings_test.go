@@ -19,8 +19,8 @@ var meanings = map[string]string{
 	"read.format":   "markdown by default; csv and json are for rows",
 	"read.links":    "Add the addresses of links",
 	"read.maxRows":  "Stop after this many rows, at most 100,000",
-	"read.offset":   "Bytes of Markdown, or rows, to pass over",
-	"read.target":   "Only this ref, selector or locator",
+	"read.offset":   "Bytes of Markdown, rows, or pages of a PDF to pass over",
+	"read.target":   "Only this ref, selector or locator; or the savePath of a PDF",
 
 	"click.doubleClick":        "Click twice",
 	"click.modifiers":          "Keys to hold during the click",
