@@ -64,12 +64,12 @@ func TestRead(t *testing.T) {
 				t.Fatal(err)
 			}
 			text, err := Read(t.Context(), path, Request{Skip: c.skip, Bytes: c.bytes, Cache: cache})
-			var got string
+			var got strings.Builder
 			for _, page := range text.Pages {
-				got += fmt.Sprintf("%d:%s ", page.Number, page.Text)
+				fmt.Fprintf(&got, "%d:%s ", page.Number, page.Text)
 			}
-			if got != c.want || !errors.Is(err, c.problem) {
-				t.Errorf("got %q, %v", got, err)
+			if got.String() != c.want || !errors.Is(err, c.problem) {
+				t.Errorf("got %q, %v", got.String(), err)
 			}
 		})
 	}
