@@ -33,6 +33,7 @@ apps: build tests/apps/node_modules
 bench: build node_modules
 	npm ci --prefix tests/bench --no-audit --no-fund
 	node tests/bench/bench.js
+	node tests/bench/reading.js
 
 soak:
 	go test -tags soak -run Soak -count 1 -timeout 30m -v ./tests
