@@ -46,3 +46,11 @@ func TestNarrowerSnapshots(t *testing.T) {
 	a.click(`"Open"`)
 	a.do("snapshot dialog").has("Sure?", "Yes").lacks("Top")
 }
+
+func TestAFoldShowsNoPartOfASecret(t *testing.T) {
+	const key = "sk-live-0123456789abcdef0123456789"
+	s := serve(t, pages{"/": repeat(500, "<p>Key "+key+" number #N</p>")})
+	a := launch(t, "--snapshot-mode=brief", "--secrets="+writeFile(t, scratch(t)+"/secrets", "KEY="+key))
+	a.open(s.url).has("folded").lacks("sk-live")
+	a.fails("tool", args{"command": "select-text 456"}).has("times").lacks("sk-live", "789abc")
+}

@@ -70,3 +70,10 @@ func TestLongAndRawResults(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeEndsWithARealKey(t *testing.T) {
+	a, s := visit(t, pages{"/": `<input type="range" max="1000" step="10" onkeyup="report(value)">`})
+	a.do("fill input 750").lacks("differs")
+	s.saw("750")
+	a.fails("tool", args{"command": "fill input 755"}).has("from 0 to 1000, in steps of 10")
+}

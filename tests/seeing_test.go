@@ -73,13 +73,40 @@ func TestWhateverTakesAClickHasARef(t *testing.T) {
 	}
 }
 
+func TestListenersInFramesLeaveTheirControlsAlone(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<iframe srcdoc="<input type=checkbox checked onclick=''><textarea onclick=''>one</textarea>"></iframe>`})
+	a.snapshot().has("checkbox [checked]", ": one")
+}
+
+func TestARefDoesNotFollowACellToItsNextText(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<table onclick="day.innerText = 11"><tr><td id="day">14<td>15</table>`})
+	day := a.at(`"14"`)
+	a.call("click", day)
+	a.fails("click", day).has("gone or has changed")
+}
+
+func TestUnusualPagesKeepTheirText(t *testing.T) {
+	content := pages{
+		"/":      `<meta name="color-scheme" content="dark"><p style="color:#fff">Seen</p>`,
+		"/rtl":   `<body dir="rtl"><p style="margin-right:3000px; width:99px">Seen</p>`,
+		"/below": `<style>html { overflow-y:scroll } body { margin:0 }</style><p style="position:absolute; top:2000px">Seen</p>`,
+		"/toast": `<div style="height:0; overflow:hidden"><p style="position:fixed; pointer-events:none">Seen</p></div>`,
+		"/half":  `<p style="clip-path:inset(50% 0 0 0); padding-top:99px; color:#fff; box-shadow:inset 0 0 0 99px #000">Seen</p>`,
+	}
+	a, s := visit(t, content)
+	for _, path := range []string{"/rtl", "/below", "/toast", "/half", "/"} {
+		a.open(s.url + path).has("paragraph: Seen")
+	}
+}
+
 func TestStateIsShown(t *testing.T) {
 	a, s := visit(t, pages{"/": `<form><label>Born <input placeholder="DD/MM" required></label><button>Send</button></form>
+		<input aria-invalid="true" aria-describedby="why"><p id="why" style="height:0; overflow:hidden">Too many</p>
 		<input aria-label="Id" readonly><input list="l" aria-label="Fruit"><datalist id="l"><option>Quince</option></datalist>
 		<div role="grid" aria-rowcount="3001"><div role="row"><div role="gridcell">first</div></div></div><div id="n" role="alert"></div>
 		<button onclick="n.innerText = 'Declined'; setTimeout(() => { n.innerText = ''; report('gone') }, 100)">Pay</button>
 		<textarea aria-label="Row 0" oninput="ariaLabel = 'Row ' + value.length"></textarea>`})
-	page := a.snapshot().has("/placeholder: DD/MM", `"Id" [readonly]`, "/suggestions: Quince", "[rows=1 of 3001]")
+	page := a.snapshot().has("/placeholder: DD/MM", `"Id" [readonly]`, "/suggestions: Quince", "[rows=1 of 3001]", "/error: Too many")
 	a.click(`"Send"`).has(`not sent, as textbox "Born"`, "fill out this field")
 	first := a.click(`"Pay"`)
 	s.saw("gone")

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,7 +97,7 @@ func fillForm(ctx context.Context, c *call, args struct {
 	for i, f := range args.Fields {
 		if err := c.fillField(ctx, f); err != nil {
 			c.reply.partlyDone = i > 0
-			return fmt.Errorf("%d of %d fields were filled, then %q failed: %w", i, len(args.Fields), f.Name, err)
+			return fmt.Errorf("%d of %d fields were filled, then %q failed: %w", i, len(args.Fields), cmp.Or(f.Name, f.Target), err)
 		}
 	}
 	return nil

@@ -41,6 +41,9 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 	if err != nil {
 		return c.allowNoResult(err)
 	}
+	if raw && result == nil && to.Filename != "" {
+		return errors.New("the code ran, but gave undefined, so no file was written; return the text")
+	}
 	if raw {
 		return c.deliver("Result", to, asText(result))
 	}

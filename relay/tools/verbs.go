@@ -200,7 +200,7 @@ func selectVerb(ctx context.Context, c *call, cmd cmd) error {
 	after, gone := do(ctx, c, action.Value.Within(0).AtAGlance(), target)
 	c.reply.result("Selected %q.", cmd.Text)
 	asserted := cmd.Options["assert-text"]+cmd.Options["assert-value"] != ""
-	if !selected.Changed || !asserted && gone == nil && after == before {
+	if !selected.Changed || !asserted && gone == nil && after == before && before != "" {
 		c.reply.result("Warning: nothing changed; the control still shows %.100q.", before)
 	}
 	return nil

@@ -60,9 +60,11 @@ func scrollVerb(ctx context.Context, c *call, cmd cmd) error {
 		if err = run(ctx, c, action.WheelOver, action.ScrollArgs{By: by, Target: s.NeedsWheel}); err == nil {
 			c.reply.result("The browser does not scroll %s, so the wheel was turned over it; the page decides what that does.", s.Area)
 		}
-		if !errors.Is(err, session.ErrReadOnly) {
-			return err
+		if errors.Is(err, session.ErrReadOnly) {
+			c.reply.result("Nothing moved. Only a wheel could move %s, and Read only sends no input.", s.Area)
+			return nil
 		}
+		return err
 	}
 	c.reply.result("Scroll position of %s: (%v, %v) → (%v, %v), of at most (%v, %v).",
 		s.Area, s.Before.X, s.Before.Y, s.After.X, s.After.Y, s.Limit.X, s.Limit.Y)

@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/protocol"
@@ -25,9 +24,8 @@ var clickEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointer
 
 // listeners is what a realm has found out about its document's listeners.
 type listeners struct {
-	document runtime.RemoteObjectID
-	told     map[cdp.BackendNodeID]bool
-	crowded  bool
+	told    map[cdp.BackendNodeID]bool
+	crowded bool
 }
 
 var _ driver.ListenerFinder = (*realm)(nil)
@@ -45,7 +43,7 @@ func (r *realm) CallWithListeners(ctx context.Context, args ...any) error {
 	}
 	values := []any{args}
 	for _, pending := range resolving {
-		if node, err := pending.wait(ctx); err == nil && node.Object.ObjectID != "" { // It may be gone, or another frame's.
+		if node, err := pending.wait(ctx); err == nil && node.Object.ObjectID != "" { // It may be gone.
 			values = append(values, node.Object.ObjectID)
 		}
 	}
@@ -58,20 +56,19 @@ func (r *realm) newListeners(ctx context.Context) (nodes []cdp.BackendNodeID, er
 	if known.crowded {
 		return nil, nil
 	}
-	if known.document == "" {
-		params := runtime.CallFunctionOnParams{ObjectID: r.helper, FunctionDeclaration: "function () { return document }"}
-		document, err := send(r.tab, in, runtime.CallFunctionOn, params).wait(ctx)
-		if err != nil {
+	if r.pageSide == "" {
+		if r.pageSide, err = r.inPageWorld(ctx, 0, ""); err != nil {
 			return nil, err
 		}
-		known.document, known.told = document.Result.ObjectID, map[cdp.BackendNodeID]bool{}
 	}
-	// Piercing also lists the listeners of other worlds than the helper's.
-	params := domdebugger.GetEventListenersParams{ObjectID: known.document, Depth: new(int64(-1)), Pierce: new(true)}
+	// It must not pierce. That would list the nodes of child frames, and resolving one of those here corrupts its frame's helper.
+	params := domdebugger.GetEventListenersParams{ObjectID: r.pageSide, Depth: new(int64(-1))}
 	found, err := send(r.tab, in, domdebugger.GetEventListeners, params).wait(ctx)
 	if errors.Is(err, protocol.CodeBrowser) || errors.Is(err, protocol.CodeForbidden) { // An older extension does not pass it on.
-		known.crowded = true
 		return nil, nil
+	}
+	if known.told == nil {
+		known.told = map[cdp.BackendNodeID]bool{}
 	}
 	known.crowded = len(found.Listeners) > crowded
 	for _, listener := range found.Listeners {

@@ -36,7 +36,6 @@ func (r *realm) Rejoin(ctx context.Context, frame driver.Frame) error {
 		return driver.ErrGone
 	}
 	r.frame, r.context, r.helper, r.pageSide = frame, world.ExecutionContextID, found.Result.ObjectID, ""
-	r.listeners.document = ""
 	r.rejoined++
 	return nil
 }

@@ -117,7 +117,7 @@ function folded(parts, parent) {
   let run = [];
   const endRun = () => {
     const [hidden, size] = [run.map(part => part.item), run.reduce((sum, part) => sum + part.size, 0)];
-    items.push(...(size > FOLD_BYTES ? [fold(hidden, parent)] : hidden));
+    items.push(...(size > 1.5 * FOLD_BYTES ? [fold(hidden, parent)] : hidden));
     run = [];
   };
   for (const part of parts) {

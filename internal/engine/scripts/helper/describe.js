@@ -1,5 +1,5 @@
 // What a snapshot says of one element, given what is inside it.
-import { isFrame, shorten } from './dom.js';
+import { collapse, isFrame, referencedBy, shorten } from './dom.js';
 import { editableText } from './editable.js';
 import { STRUCK } from './flow.js';
 import { hasListener } from './hosts.js';
@@ -7,6 +7,7 @@ import { iconHint } from './icons.js';
 import { identifyingName, refFor } from './refs.js';
 import { quote } from './render.js';
 import { isEditingHost, isPassword, NAMED_BY_CONTENT, statesOf, WIDGET_ROLES } from './roles.js';
+import { veilOn } from './sight.js';
 
 /**
  * @typedef {import('./tree.js').Item} Item
@@ -26,6 +27,7 @@ const TEXT_HOLDERS =
 const MAX_NAME = 300;
 /** Enough to tell what a hidden control is, and too little to instruct anyone. */
 const MAX_HIDDEN_NAME = 40;
+const MAX_COMPLAINT = 150;
 const MAX_URL = 300;
 const MAX_SUGGESTIONS = 20;
 
@@ -70,7 +72,7 @@ export function describe(element, findings, children) {
   const widget = WIDGET_ROLES.has(role);
   const identity = identifyingName(element, role);
   // Text for screen readers may name a control or a column, but is no part of a heading.
-  const name = censored && /^(heading|tooltip)$/.test(role) ? '' : identity;
+  const name = censored && /^(heading|tooltip)$/.test(role) ? shownText(children) : identity;
   const structural =
     !usable &&
     !name &&
@@ -84,6 +86,7 @@ export function describe(element, findings, children) {
   }
   if (structural && role === 'cell' && children.length === 1) return children;
   if (!children.length && !name && !widget && !usable && !OPAQUE_TAGS.has(tag) && !KEPT_EMPTY.has(role)) return [];
+  if (hidden && role === 'link' && name.length === 1) return []; // The sign beside a heading that shows on hover.
   const [first] = children;
   if (!role && usable && !name && children.length === 1 && typeof first !== 'string' && first.ref) {
     if (first.head === 'generic') children = first.children;
@@ -107,13 +110,22 @@ export function describe(element, findings, children) {
   return [{ element, head, ref: structural ? 0 : refFor(element, role, identity), value, children }];
 }
 
+/** @param {Item[]} items */
+const shownText = items =>
+  items
+    .map(item =>
+      typeof item === 'string' ? item : item.head.includes(' [hidden]') ? '' : (item.head.match(/"(.*)"/)?.[1] ?? ''),
+    )
+    .filter(Boolean)
+    .join(' ');
+
 /** @param {Item[]} children @param {string} name @param {string} role @returns {boolean} */
 function repeatsName(children, name, role) {
   if (!name || !NAMED_BY_CONTENT.has(role)) return false;
   return children.every(child =>
     typeof child === 'string'
       ? name.includes(child) || (!child.includes(STRUCK) && letters(name).includes(letters(child)))
-      : /^(img|generic)\b(?!.*\[clickable)/.test(child.head) && repeatsName(child.children, name, role),
+      : /^(img|generic|paragraph)\b(?!.*\[clickable)/.test(child.head) && repeatsName(child.children, name, role),
   );
 }
 
@@ -161,8 +173,17 @@ function properties(element, role, name, value) {
   const more = options.length > MAX_SUGGESTIONS ? ', …' : '';
   return [
     ...line('/placeholder', value || placeholder === name ? '' : placeholder),
+    ...line('/error', element.ariaInvalid === 'true' ? shorten(complaintAbout(element), MAX_COMPLAINT) : ''),
     ...line('/suggestions', options.slice(0, MAX_SUGGESTIONS).join(', ') + more),
   ];
+}
+
+/** Pages often draw only a red sign, and keep the words for its tooltip. @param {Element} field */
+function complaintAbout(field) {
+  const unseen = [...referencedBy(field, 'aria-errormessage'), ...referencedBy(field, 'aria-describedby')].filter(
+    words => words.checkVisibility() && veilOn(words),
+  );
+  return collapse(unseen.map(words => words.textContent).join(' ')) || (Reflect.get(field, 'validationMessage') ?? '');
 }
 
 /** @param {Element} element @param {string} role @param {boolean} textOnly */
@@ -170,6 +191,8 @@ function shownValue(element, role, textOnly) {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
     if (['button', 'checkbox', 'radio', 'switch'].includes(role)) return '';
+    if (element.type === 'range' && element.ariaValueText && element.ariaValueText !== element.value)
+      return `${element.value} (${element.ariaValueText})`;
     return isPassword(element) && element.value ? '(hidden)' : element.value;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;

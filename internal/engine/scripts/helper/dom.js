@@ -158,8 +158,17 @@ export const collapse = text =>
         .replace(/[\s\p{Cc}]+/gu, ' ')
         .trim();
 
-/** @param {string} text @param {number} length */
-export const shorten = (text, length) => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);
+/** It drops a word that the cut runs through: the relay could not mask half of a secret. @param {string} text @param {number} length */
+export function shorten(text, length) {
+  if (text.length <= length) return text;
+  const partial = /^(https?:)?\//.test(text) ? /[^/?&=]*$/ : /[!-~]*$/;
+  return `${text
+    .slice(0, length + 1)
+    .replace(partial, '')
+    .slice(0, length)
+    .trimEnd()
+    .toWellFormed()}…`;
+}
 
 /** Names an element in an error message. @param {Element} element */
 export function sketch(element) {

@@ -3,7 +3,7 @@ import { rest, wake } from './changes.js';
 import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { readContent } from './content.js';
-import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, sketch } from './dom.js';
+import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, shorten, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { addressOf, closeFile, nextOfFile, openFile, openOwnFile, ownFile } from './files.js';
 import { isFold } from './folds.js';
@@ -43,7 +43,7 @@ const heldIfAny = handle => (handle ? held(handle) : undefined);
 function summarize(element) {
   const role = roleOf(element);
   const name = nameOf(element, role);
-  return role ? `${role}${name && ` ${JSON.stringify(name.slice(0, 80))}`}` : sketch(element).replace(/>.*/, '>');
+  return role ? `${role}${name && ` ${JSON.stringify(shorten(name, 80))}`}` : sketch(element).replace(/>.*/, '>');
 }
 
 const about = () => ({

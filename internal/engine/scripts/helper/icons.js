@@ -11,6 +11,7 @@ const STYLING = new Set(
   `absolute bg block border css cursor d duration fill flex font gap h items justify opacity relative sc shrink size stroke text
   transition w`.split(/\s+/),
 );
+const MAX_ICON_PX = 150;
 const MAX_WORDS = 3;
 
 /** An icon font draws a word as one picture. @param {CSSStyleDeclaration} style */
@@ -30,6 +31,7 @@ function wordsIn(part, attribute) {
 
 /** @param {Element} control */
 export function iconHint(control) {
+  if (control.clientWidth > MAX_ICON_PX) return '';
   const parts = [...control.querySelectorAll('use, svg, img, i, span')].slice(0, 4).reverse();
   for (const part of [...parts, control]) {
     const word = part.textContent.trim();

@@ -1,5 +1,16 @@
 // Lists to pick from: native ones, and those that a page draws. Only a control's own list is ever searched.
-import { collapse, focusedElement, isVisible, lineage, nextFrame, Obstacle, queryDeep, referencedBy, sketch } from './dom.js';
+import {
+  collapse,
+  focusedElement,
+  isVisible,
+  lineage,
+  nextFrame,
+  Obstacle,
+  queryDeep,
+  referencedBy,
+  shorten,
+  sketch,
+} from './dom.js';
 import { announce, fieldOf, isTextControl, valueIn } from './fields.js';
 import { nameOf } from './names.js';
 import { handleFor } from './refs.js';
@@ -8,7 +19,7 @@ import { isDisabled, roleOf } from './roles.js';
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 const LISTS = '[role=listbox], [role=menu], [role=tree]';
 /** What may be an option in a list with no roles. */
-const ITEMS = 'li, [data-value]';
+const ITEMS = 'li, [data-value], a[href]';
 const NAMED_OPTIONS = 20;
 /** How far from its control an open list may be drawn and still be taken for its own. */
 const ADJACENT_PX = 24;
@@ -17,7 +28,7 @@ const ADJACENT_PX = 24;
 const listLabels = labels =>
   labels
     .slice(0, NAMED_OPTIONS)
-    .map(label => JSON.stringify(label.slice(0, 80)))
+    .map(label => JSON.stringify(shorten(label, 80)))
     .join(', ') + (labels.length > NAMED_OPTIONS ? '…' : '');
 
 /**
@@ -212,15 +223,18 @@ function searchBox() {
   return candidates.find(box => box && isTextControl(box) && box.matches(':read-write'));
 }
 
-/** @param {Element} option */
-function isChosen(option) {
+/** What ARIA says of an option, or of its twin for screen readers. @param {Element} option */
+function statedChoice(option) {
   const forReaders = choice ? declaredLists(choice.control).flatMap(list => queryDeep(list, OPTIONS)) : [];
   const twin = option.matches(OPTIONS) ? undefined : forReaders.find(other => collapse(other.textContent) === labelOf(option));
-  const stated = option.ariaChecked ?? option.ariaSelected ?? twin?.ariaSelected;
-  return stated
-    ? stated === 'true'
-    : option.matches(':has(:checked)') || /(^|[ _-])(selected|checked)( |$)/.test(option.className);
+  return (
+    option.ariaChecked ?? option.ariaSelected ?? twin?.ariaSelected ?? (option.matches(':has(:checked)') ? 'true' : undefined)
+  );
 }
+
+/** A class is only a hint: it may as well mark the option that the keys are on. @param {Element} option */
+const isChosen = option =>
+  (statedChoice(option) ?? String(/(^|[ _-])(?<!not.)(selected|checked)( |$)/.test(option.className))) === 'true';
 
 /** Whether the click took away an option that was chosen already. */
 export const choiceUndone = () =>
@@ -237,7 +251,7 @@ export function findOption(wanted) {
     const toggles =
       option.closest('[aria-multiselectable=true]') ||
       !['option', 'menuitem', 'menuitemradio', 'treeitem'].includes(roleOf(option));
-    return { option: handleFor(option), chosen: Boolean(toggles) && choice.wasChosen };
+    return { option: handleFor(option), chosen: Boolean(toggles) && statedChoice(option) === 'true' };
   }
   for (const other of options.slice(0, NAMED_OPTIONS + 1))
     if (choice && choice.seen.size <= NAMED_OPTIONS) choice.seen.add(labelOf(other));

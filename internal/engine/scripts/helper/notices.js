@@ -6,7 +6,7 @@ import { refFor } from './refs.js';
 import { quote } from './render.js';
 import { roleOf } from './roles.js';
 import { selectedText } from './selection.js';
-import { lookAfresh, veilOverPlace } from './sight.js';
+import { lookAfresh, veilOn, veilOverPlace } from './sight.js';
 
 const LIVE =
   '[role=alert], [role=status], output, [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i], [class*=notification i]';
@@ -56,7 +56,12 @@ function readRegions() {
 function isOnShow(region) {
   const box = region.getBoundingClientRect();
   const far = veilOverPlace(box, region) && Math.min(box.left, box.top) < -innerWidth;
-  return region.checkVisibility({ visibilityProperty: true }) && (box.width > 1 || box.height > 1) && !far;
+  return (
+    region.checkVisibility({ visibilityProperty: true }) &&
+    (box.width > 1 || box.height > 1) &&
+    !far &&
+    /^(marked)?$/.test(veilOn(region))
+  );
 }
 
 let submitting = false;
@@ -65,7 +70,7 @@ const noteAttempt = event => {
   submitting = !(event instanceof KeyboardEvent) || event.key === 'Enter';
 };
 for (const type of ['click', 'keydown']) addEventListener(type, noteAttempt, { capture: true, passive: true });
-addEventListener('input', () => (submitting = false), { capture: true, passive: true });
+for (const type of ['input', 'submit']) addEventListener(type, () => (submitting = false), { capture: true, passive: true });
 addEventListener(
   'invalid',
   ({ target }) => {

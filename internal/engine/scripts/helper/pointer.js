@@ -28,6 +28,10 @@ const GUARD_MS = 3000;
 /** The element, and what a person would click in its place. @param {Element} element */
 const surfacesOf = element => [drawnFor(element) ?? element, ...labelsOf(element)];
 
+/** @param {Element} layer */
+const isClear = layer =>
+  !roleOf(layer) && !layer.textContent.trim() && getComputedStyle(layer).backgroundColor === 'rgba(0, 0, 0, 0)';
+
 /** @param {Element | null} hit @param {Element} element */
 function reaches(hit, element) {
   const line = lineage(hit);
@@ -36,6 +40,10 @@ function reaches(hit, element) {
   const ancestors = lineage(element);
   if (hit && element.getRootNode() !== hit.getRootNode() && ancestors.includes(hit) && element.querySelector('slot')) return true;
   if (hit && hit === element.closest('button, a[href], [role=button]')) return true;
+  // The thumb that is drawn for a range, and the clear layer that scrolls a canvas, take the pointer for them.
+  const near = ancestors.slice(1, 4).filter(box => box !== document.body && box !== document.documentElement);
+  if (element.matches('input[type=range]') && near.slice(0, 2).some(thumb => line.slice(0, 3).includes(thumb))) return true;
+  if (element.localName === 'canvas' && hit && isClear(hit) && near.some(box => line.includes(box))) return true;
   // A caption lets the pointer through to the shape that it names.
   const shape = element.parentElement;
   if (shape && line.slice(0, 3).includes(shape) && !roleOf(element) && getComputedStyle(element).pointerEvents === 'none')

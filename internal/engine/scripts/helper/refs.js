@@ -4,7 +4,7 @@ import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { isStandIn } from './standins.js';
 
-/** @typedef {{ref: number, role: string, name: string}} Identity */
+/** @typedef {{ref: number, role: string, name: string, text: string}} Identity */
 
 /** The relay owns the numbering, so that no number is used twice in any tab or frame. */
 export const numbering = { space: '', next: 0 };
@@ -51,7 +51,7 @@ for (const type of ['keydown', 'beforeinput', 'pointerdown'])
  */
 function recognise(element, role, name) {
   const known = identities.get(element);
-  if (known?.role !== role) return undefined;
+  if (known?.role !== role || known.text !== textOfCell(element, role)) return undefined;
   if (known.name !== name && /box$/.test(role) && role !== 'checkbox' && (element === typedInto || isStandIn(element)))
     known.name = name;
   return known.name === name ? known : undefined;
@@ -63,7 +63,7 @@ export function refFor(element, role = roleOf(element), name = identifyingName(e
   if (known) return known.ref;
   byRef.delete(identities.get(element)?.ref ?? 0);
   const ref = numbering.next++;
-  identities.set(element, { ref, role, name });
+  identities.set(element, { ref, role, name, text: textOfCell(element, role) });
   byRef.set(ref, new WeakRef(element));
   return ref;
 }
@@ -78,7 +78,11 @@ export function elementByRef(ref) {
   return recognise(element, role, identifyingName(element, role)) && element;
 }
 
-/** The text of a row or a cell is its content, not its identity. @param {Element} element @param {string} role */
+/** A calendar reuses its cells for the next month. @param {Element} element @param {string} role */
+const textOfCell = (element, role) =>
+  role === 'cell' && !(/** @type {HTMLElement} */ (element).isContentEditable) ? element.textContent : '';
+
+/** The text of a row or a cell is shown as its content, not as its name. @param {Element} element @param {string} role */
 export const identifyingName = (element, role) => nameOf(element, role === 'row' || role === 'cell' ? '' : role);
 
 /** @param {Element} element */

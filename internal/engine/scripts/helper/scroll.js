@@ -29,6 +29,8 @@ const nameOfArea = area => (area === document.scrollingElement ? 'the page' : sk
 function areaOf(target, by) {
   /** @param {Element} area */
   const moves = area => isFrame(area) || scrolls(area, by) || clips(area, by);
+  if (target.matches('html, body') && document.scrollingElement && hasRoom(document.scrollingElement, by))
+    return document.scrollingElement;
   const inside = moves(target) ? [target] : queryDeep(target, '*').filter(moves).sort(largestFirst);
   return inside[0] ?? lineage(target).find(moves) ?? target;
 }

@@ -1,5 +1,5 @@
 // Selecting text by its words, and telling what is selected.
-import { flatChildren, focusedElement, isVisible, nextFrame, Obstacle } from './dom.js';
+import { flatChildren, focusedElement, isVisible, nextFrame, Obstacle, shorten } from './dom.js';
 import { squeeze } from './editable.js';
 import { fieldOf, focus, isTextControl, takesText } from './fields.js';
 import { handleFor } from './refs.js';
@@ -22,8 +22,9 @@ function locateWords(text, { words, nth }) {
       ),
     ),
   ];
-  /** @param {RegExpExecArray} match */
-  const around = ({ index, 0: found }) => JSON.stringify(text.slice(Math.max(0, index - 20), index + found.length + 20));
+  /** Whole words only, as `shorten` gives. @param {RegExpExecArray} match */
+  const around = ({ index }) =>
+    JSON.stringify(shorten(text.slice(Math.max(text.lastIndexOf(' ', index), text.lastIndexOf('\n', index)) + 1), 60));
   if (!matches.length) throw new Obstacle('those words are not there; letter case counts', true);
   if (nth > matches.length) throw new Obstacle(`those words are there ${matches.length} times only`);
   if (!nth && matches.length > 1)
@@ -107,9 +108,10 @@ async function selectInDocument(scope, wanted) {
   if (wanted.caret) range.collapse(wanted.caret === 'before');
   getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   await nextFrame();
+  const now = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : undefined;
   if (
-    squeeze(selectedText()) !== squeeze(wanted.caret ? '' : wanted.words) &&
-    squeeze(String(getSelection()?.getRangeAt(0))) !== squeeze(String(range))
+    !now ||
+    (squeeze(selectedText()) !== squeeze(wanted.caret ? '' : wanted.words) && squeeze(String(now)) !== squeeze(String(range)))
   )
     throw new Obstacle('the page moved the selection away; use the pointer or keys');
 }

@@ -13,7 +13,8 @@ const TINY_PX = 4;
 const FAR_PX = 3000;
 /** The distance between two colours, summed over red, green and blue, below which they look the same. */
 const SAME_COLOR = 24;
-const LAYERS = 'dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox]';
+const LAYERS =
+  'dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog], :is([role=menu], [role=listbox]):focus-within';
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
 
@@ -32,11 +33,18 @@ export function veilOver(element, style, inherited) {
   if (isCutAway(style)) return 'dropped';
   if (Number(style.opacity) <= FAINT && !isFadingIn(element))
     return element === document.body || /[1-9]/.test(style.transitionDuration + style.animationDuration) ? 'marked' : 'dropped';
-  if (style.overflow !== 'visible' && element !== document.body && !/^(inline|contents)$/.test(style.display)) {
-    const { width, height } = element.getBoundingClientRect();
-    if ((width <= 1 && style.overflowX !== 'visible') || (height <= 1 && style.overflowY !== 'visible')) return 'clipped';
-  }
-  return '';
+  return clipsAll(element, style) ? 'clipped' : '';
+}
+
+/** The veil over an element, found without a walk down to it. @param {Element} element */
+export const veilOn = element =>
+  lineage(element).reduceRight((veil, at) => veilOver(at, getComputedStyle(at), veil), /** @type {Veil} */ (''));
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function clipsAll(element, style) {
+  if (style.overflow === 'visible' || element.matches('html, body') || /^(inline|contents)$/.test(style.display)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return (width <= 1 && style.overflowX !== 'visible') || (height <= 1 && style.overflowY !== 'visible');
 }
 
 /** @param {Element} element */
@@ -45,12 +53,15 @@ const isFadingIn = element =>
     .getAnimations()
     .some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 5000);
 
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-const escapes = (element, style) => /absolute|fixed/.test(style.position) && isOnTop(element);
+/** A box is clipped only by those that it is positioned within. @param {Element} element @param {CSSStyleDeclaration} style */
+function escapes(element, { position }) {
+  if (position !== 'absolute' && position !== 'fixed') return false;
+  return !lineage(/** @type {HTMLElement} */ (element).offsetParent).some(box => clipsAll(box, getComputedStyle(box)));
+}
 
 /** @param {CSSStyleDeclaration} style */
 export const isCutAway = ({ clip, clipPath, position }) =>
-  /^inset\((?:[5-9]\d|100)%|^circle\(0/.test(clipPath) ||
+  /^inset\(([5-9]\d%\)|100%)|^circle\(0(px|%)?[ )]/.test(clipPath) ||
   (/absolute|fixed/.test(position) && /^rect\((?:[01]px,? ?){4}\)/.test(clip));
 
 /** Whether the pointer would meet an element, at its middle or near a corner. @param {Element} element */
@@ -122,11 +133,13 @@ function reachWithin(element) {
   const parent = flatParent(element);
   reach = parent ? reachWithin(parent) : { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   const area = parent ? element : (document.scrollingElement ?? element);
-  const { overflowX, overflowY, direction, flexDirection } = getComputedStyle(area);
+  const { overflowX, overflowY, flexDirection } = getComputedStyle(area);
   if (!parent || overflowX !== 'visible' || overflowY !== 'visible') {
     const across = parent && !/auto|scroll/.test(overflowX) ? Math.abs(area.scrollLeft) : area.scrollWidth - area.clientWidth;
     const down = area.scrollHeight - area.clientHeight;
-    const before = area.scrollLeft + (direction === 'rtl' || flexDirection === 'row-reverse' ? across : 0);
+    const { direction, writingMode } = getComputedStyle(parent ? element : (document.body ?? element));
+    const leftwards = direction === 'rtl' || writingMode.endsWith('-rl') || flexDirection === 'row-reverse';
+    const before = area.scrollLeft + (leftwards ? across : 0);
     const above = area.scrollTop + (flexDirection === 'column-reverse' ? down : 0);
     reach = { left: reach.left - before, top: reach.top - above, right: reach.right + across, bottom: reach.bottom + down };
   }
@@ -136,12 +149,16 @@ function reachWithin(element) {
 
 const CLEAR = 'rgba(0, 0, 0, 0)';
 
+/** @param {CSSStyleDeclaration} rootStyle */
+const mayBeDark = rootStyle =>
+  rootStyle.colorScheme.includes('dark') || document.querySelector('meta[name=color-scheme i][content*=dark i]') !== null;
+
 /** The colour behind an element; empty in a frame that lets its page through. @param {Element} element @returns {string} */
 function backdropOf(element, style = getComputedStyle(element)) {
   const own = style.backgroundColor;
   if (own !== CLEAR) return own;
   const parent = element.parentElement ?? flatParent(element);
-  if (!parent) return window === top && !style.colorScheme.includes('dark') ? 'rgb(255, 255, 255)' : '';
+  if (!parent) return window === top && !mayBeDark(style) ? 'rgb(255, 255, 255)' : '';
   const behind = memory.backdrops.get(parent) ?? backdropOf(parent);
   memory.backdrops.set(parent, behind);
   return behind;
@@ -176,9 +193,9 @@ function isPaintedBehind(holder, text) {
     return !line.includes(other) && left <= x && x <= right && top <= y && y <= bottom;
   };
   for (const element of line) {
-    const { backgroundImage, backgroundColor } = getComputedStyle(element);
+    const { backgroundImage, backgroundColor, boxShadow } = getComputedStyle(element);
     const decorated = ['::before', '::after'].some(pseudo => getComputedStyle(element, pseudo).position === 'absolute');
-    if (backgroundImage !== 'none' || decorated) return true;
+    if (backgroundImage !== 'none' || boxShadow.includes('inset') || decorated) return true;
     if (element !== holder && element.childElementCount < 50 && [...element.children].some(underlies)) return true;
     if (backgroundColor !== CLEAR) break;
   }

@@ -1,5 +1,6 @@
-// A slider that the page draws is set with its arrow keys.
+// A slider is set with its arrow keys, since many pages take its value only as a key or the pointer is let go.
 import { nextFrame, Obstacle } from './dom.js';
+import { announce } from './fields.js';
 
 const MAX_PRESSES = 2000;
 
@@ -13,7 +14,7 @@ export async function* intoSlider(slider, text) {
   const [wanted, least, most] = [Number(text.trim() || Number.NaN), number('min', -Infinity), number('max', Infinity)];
   if (!(wanted >= least && wanted <= most))
     throw new Obstacle(`it is a slider; the value must be a number from ${least} to ${most}`);
-  const now = () => number('now', Number.NaN);
+  const now = () => (slider instanceof HTMLInputElement ? slider.valueAsNumber : number('now', Number.NaN));
   const start = now();
   if (Number.isNaN(start)) throw new Obstacle('it is a slider that does not tell its value; drag it');
   const arrived = () => Math.abs(now() - wanted) < 1e-9;
@@ -37,4 +38,20 @@ export async function* intoSlider(slider, text) {
     step = (now() - from) / presses;
   }
   return () => (arrived() ? { outcome: 'exact' } : { outcome: now() === start ? 'rejected' : 'differs', holds: String(now()) });
+}
+
+/** A native one jumps to the step before, so that one key is enough. @param {HTMLInputElement} range @param {string} text */
+export function intoRange(range, text) {
+  const [before, wanted] = [range.valueAsNumber, Number(text.trim() || Number.NaN)];
+  range.value = text.trim();
+  if (range.valueAsNumber !== wanted) {
+    range.valueAsNumber = before;
+    const { min, max, step } = range;
+    throw new Obstacle(
+      `it is a range field; the value must be a number from ${min || 0} to ${max || 100}, in steps of ${step || 1}`,
+    );
+  }
+  if (range.step !== 'any' && wanted !== before) range.stepUp(wanted > before ? -1 : 1);
+  if (range.valueAsNumber !== before) announce(range);
+  return intoSlider(range, text);
 }

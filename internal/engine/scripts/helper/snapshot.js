@@ -8,6 +8,7 @@ import { takePasswords } from './passwords.js';
 import { enterSpace, handleFor, held, numbering, sweep } from './refs.js';
 import { findNode, putFirst, writeChanges, writeItems } from './render.js';
 import { controlsIn, inViewport, openDialogs } from './scopes.js';
+import { veilOn } from './sight.js';
 import { buildTree, shownFrames } from './tree.js';
 
 /** @typedef {import('./tree.js').Item} Item */
@@ -117,7 +118,7 @@ function within(tree, element) {
   const node = findNode(tree, element);
   if (node) return [node];
   const nodes = pick(tree);
-  const text = element instanceof HTMLElement && element.checkVisibility() ? element.innerText.trim() : '';
+  const text = element instanceof HTMLElement && element.checkVisibility() && !veilOn(element) ? element.innerText.trim() : '';
   if (!nodes.length) return text ? [text] : [];
   return withLooseText(tree, nodes, text);
 }

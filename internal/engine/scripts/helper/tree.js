@@ -153,7 +153,7 @@ function visit(element, flow, outer) {
     if (!mayFold || style.contentVisibility !== 'hidden')
       visitContent(element, tag, style, shown, inner, tag === 'select' || tag === 'canvas' ? unboxed(setting) : setting);
     const children = endFlow(inner);
-    const clickable = usable || (listens && isOneThing(children));
+    const clickable = usable || (listens && isOneThing(children) && (children.length > 0 || isButtonSized(element)));
     const lostText = censored > censoredBefore;
     if (!silent || clickable) items = nodeFor(element, setting, { role, usable: clickable, censored: lostText }, children);
     else if (tag === 'pre' && !lostText && !setting.veil && children.length && onlyText(children))
@@ -182,6 +182,12 @@ function settingOf(element, tag, style, outer, effects) {
 /** @param {Setting} setting @returns {Setting} */
 const unboxed = setting => ({ ...setting, veil: setting.veil === 'marked' ? 'marked' : 'unboxed' });
 
+/** Larger empty boxes that listen are backdrops, and the roots of applications. @param {Element} element */
+function isButtonSized(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width * height > 0 && Math.max(width, height) < 400;
+}
+
 /** A listener on more than this only stands in for those of the things inside. @param {Item[]} items @returns {boolean} */
 const isOneThing = items =>
   items.length <= 3 &&
@@ -192,7 +198,7 @@ const isOneThing = items =>
  * @param {Element} element @param {Setting} setting
  * @param {{role: string, usable: boolean, censored: boolean}} found @param {Item[]} children
  */
-function nodeFor(element, { veil, inert, moved }, { role, usable, censored }, children) {
+function nodeFor(element, { veil, inert, moved, decorative }, { role, usable, censored }, children) {
   const frame = isFrame(element);
   const control = frame || WIDGET_ROLES.has(role);
   let hidden = veil !== '' && veil !== 'unboxed';
@@ -202,7 +208,7 @@ function nodeFor(element, { veil, inert, moved }, { role, usable, censored }, ch
     hidden = bareText || veilOverPlace(element.getBoundingClientRect(), element) !== '';
   }
   if (hidden && !control && veil !== 'marked') return children;
-  hidden &&= !element.matches(OFTEN_REDRAWN) && !isStandIn(element);
+  hidden &&= (decorative || !element.matches(OFTEN_REDRAWN)) && !isStandIn(element);
   if (frame) shownFrames.add(element);
   if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
   return describe(element, { role, usable, hidden, inert, censored, active: element === focused }, children);

@@ -5,7 +5,7 @@ import { askForCopy, editableText, editingHost, objectsIn, offerPaste, selectCon
 import { announce, fieldOf, focus, isTextControl, takesText } from './fields.js';
 import { isDisabled, isPassword } from './roles.js';
 import { afterTimers, hasTimers, lastKeyed } from './settle.js';
-import { intoSlider, isDrawnSlider } from './sliders.js';
+import { intoRange, intoSlider, isDrawnSlider } from './sliders.js';
 import { isStandIn, widgetKind } from './standins.js';
 
 /**
@@ -31,7 +31,6 @@ const FORMAT_BY_TYPE = {
   date: 'YYYY-MM-DD',
   'datetime-local': 'YYYY-MM-DDThh:mm',
   month: 'YYYY-MM',
-  range: 'a number within its range and on a step',
   time: 'hh:mm',
   week: 'YYYY-Www',
 };
@@ -104,6 +103,8 @@ function checkUsable(field, target) {
 /** @param {HTMLElement} field @param {Request} request @returns {Method} */
 function methodFor(field, request) {
   if (isDrawnSlider(field)) return intoSlider(field, request.text);
+  if (field instanceof HTMLInputElement && field.type === 'range') return intoRange(field, request.text);
+  if (field.isContentEditable && field.role === 'spinbutton') return intoSegment(field, request);
   // The select-all key is a command in a terminal, so only what calls itself an editor gets it.
   if (isStandIn(field)) return widgetKind(field) === 'editor' ? intoCodeEditor(field, request) : throughStandIn(field, request);
   if (!isTextControl(field)) return intoRichText(field, request);
@@ -150,7 +151,7 @@ async function* intoPicker(input, { text }) {
   const [before, wanted] = [input.value, text.trim()];
   input.value = wanted;
   const taken = input.value;
-  if (taken.toLowerCase() !== wanted.toLowerCase() && !(input.type === 'range' && Number(taken) === Number(text))) {
+  if (taken.toLowerCase() !== wanted.toLowerCase()) {
     input.value = before;
     throw new Obstacle(`it is a ${input.type} field; the value must be ${FORMAT_BY_TYPE[input.type]}`);
   }
@@ -224,6 +225,18 @@ async function* keyByKey(control, { text, slowly, keepCaret, signal }) {
   };
   await settlesExact(judge);
   return judge;
+}
+
+/**
+ * A part of a drawn date or time, which takes digits as keys and has no caret.
+ * @param {HTMLElement} segment
+ * @param {Request} request
+ * @returns {Method}
+ */
+async function* intoSegment(segment, { text }) {
+  yield text ? 'keys' : 'delete';
+  await nextFrame();
+  return () => (Number(segment.textContent) === Number(text) ? { outcome: 'exact' } : compare(segment.textContent, text));
 }
 
 /** Between two keys: lets a box that has had its character pass the focus to the next. */
