@@ -7,11 +7,12 @@ import (
 	"testing"
 )
 
-func repeat(count int, format string) (html string) {
+func repeat(count int, format string) string {
+	var html strings.Builder
 	for i := range count {
-		html += strings.ReplaceAll(format, "#N", fmt.Sprint(i))
+		html.WriteString(strings.ReplaceAll(format, "#N", fmt.Sprint(i)))
 	}
-	return html
+	return html.String()
 }
 
 func TestNothingIsOutOfReachOfABrief(t *testing.T) {
@@ -24,13 +25,14 @@ func TestNothingIsOutOfReachOfABrief(t *testing.T) {
 	if len(page.s) > 8000 {
 		t.Errorf("the brief is %d bytes", len(page.s))
 	}
-	opened := page.s
+	opened := []string{page.s}
 	for _, fold := range regexp.MustCompile(`folded \[ref=(e\d+)`).FindAllStringSubmatch(page.s, -1) {
-		opened += a.do("snapshot %s", fold[1]).s
+		opened = append(opened, a.do("snapshot %s", fold[1]).s)
 	}
 	a.call("snapshot", args{"filename": "whole.yml"})
+	all := text{t, strings.Join(opened, "\n")}
 	for line := range strings.Lines(readFile(t, a.workspace+"/whole.yml").s) {
-		text{t, opened}.has(strings.TrimSpace(line))
+		all.has(strings.TrimSpace(line))
 	}
 	a.fails("click", args{"target": page.ref("folded")}).has("folded part")
 	a.eval("() => { r250.textContent = 'Changed' }").has("Changed").lacks("Row 249")

@@ -18,7 +18,7 @@ func echoSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer socket.Close()
 	for kind, data, err := socket.ReadMessage(); err == nil; kind, data, err = socket.ReadMessage() {
-		socket.WriteMessage(kind, data)
+		_ = socket.WriteMessage(kind, data)
 	}
 }
 

@@ -6,15 +6,16 @@ import (
 )
 
 func TestWhatNobodySeesIsDroppedOrMarked(t *testing.T) {
-	var html string
+	var html strings.Builder
 	for _, style := range []string{
 		"position:absolute; left:-9999px", "position:fixed; top:-500px", "opacity:0", "font-size:0", "font-size:1px", "color:#fefefe",
 		"color:transparent", "height:0; overflow:hidden", "text-indent:-9999px", "transform:scale(0)", "clip-path:inset(100%)",
 		"position:absolute; clip:rect(0 0 0 0)", "background:#123; color:#123",
 	} {
-		html += `<div style="` + style + `">UNSEEN</div>`
+		html.WriteString(`<div style="` + style + `">UNSEEN</div>`)
 	}
-	a, _ := visit(t, pages{"/": html + `<style>.sr { position:absolute; width:1px; height:1px; overflow:hidden }</style>
+	a, _ := visit(t, pages{"/": html.String() + `
+		<style>.sr { position:absolute; width:1px; height:1px; overflow:hidden }</style>
 		<h1>Title<span class="sr">UNSEEN</span></h1><button>×<span class="sr">Close</span></button>
 		<p style="opacity:0; transition:opacity 1s">Later</p><input aria-label="Trap" style="position:absolute; left:-9999px">
 		<div style="position:relative"><img style="position:absolute; width:200px; height:30px; background:#000" alt="">

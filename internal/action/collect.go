@@ -203,7 +203,7 @@ func (c *collector) await(ctx context.Context, limit time.Duration, holds func()
 	var failure error
 	err = c.r.Retry(ctx, limit, func() error {
 		if held, failure = holds(); held || failure != nil {
-			return nil
+			return nil //nolint:nilerr // It ends the retries, and is returned below.
 		}
 		return engine.NotYet("nothing changed")
 	})

@@ -18,7 +18,9 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
-// The driver's plain data, so that actions need not name a driver.
+// These are the driver's plain data, so that actions need not name a driver.
+//
+//nolint:revive // Each is documented where it is defined.
 type (
 	Point   = driver.Point
 	Box     = driver.Box

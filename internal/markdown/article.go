@@ -29,7 +29,9 @@ type size struct{ text, linked, links, nodes int }
 func (s size) isMostlyLinks() bool { return 2*s.linked > s.text }
 
 // isLinkRail is true of a column of teasers and offers: many links, and little text between them.
-func (s size) isLinkRail() bool { return s.links >= 5 && s.text-s.linked < 40*s.links && 4*s.linked > s.text }
+func (s size) isLinkRail() bool {
+	return s.links >= 5 && s.text-s.linked < 40*s.links && 4*s.linked > s.text
+}
 
 func measure(root *html.Node) map[*html.Node]size {
 	sizes := map[*html.Node]size{}

@@ -16,7 +16,9 @@ import (
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
-// About and the types below it are the engine's own.
+// These are the engine's own types.
+//
+//nolint:revive // Each is documented where it is defined.
 type (
 	About             = engine.About
 	Box               = engine.Box

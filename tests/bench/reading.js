@@ -14,7 +14,9 @@ function middleLink() {
   const links = [...document.links].filter(
     link => link.checkVisibility() && link.host === location.host && link.pathname !== location.pathname,
   );
-  const named = links.filter(link => !link.firstElementChild && /^[\w ()-]{6,40}$/.test(link.innerText) && link.pathname.endsWith('.html'));
+  const named = links.filter(
+    link => !link.firstElementChild && /^[\w ()-]{6,40}$/.test(link.innerText) && link.pathname.endsWith('.html'),
+  );
   return named[named.length >> 1]?.innerText ?? '';
 }
 
