@@ -170,7 +170,8 @@ func everyWayIn(a agent, skip string, check func(name string, r result)) {
 	}
 	for _, spec := range command.Table {
 		if !skipped(spec.Verb) {
-			fitted := strings.NewReplacer("wait 15000", "1", "Saved 5000", "Balance 100", "--ref @e9", "--selector body", "t2", "t1")
+			fitted := strings.NewReplacer("wait 15000", "1", "Saved 5000", "Balance 100", "--ref @e9", "--selector body", "t2", "t1",
+				"save @e7", "save /watchful")
 			line := fitted.Replace(spec.Example)
 			check(spec.Verb, a.try("tool", args{"command": line}))
 		}

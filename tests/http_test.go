@@ -45,7 +45,7 @@ func TestTheTypeScriptSDKOverEveryTransport(t *testing.T) {
 	d := bareDesktop(t, nil)
 	address := d.listen(launchFlags()...)
 	for _, server := range [][]string{{address + "/mcp"}, {address + "/sse"}, append([]string{binary}, launchFlags()...)} {
-		node(t, "sdk.js", append([]string{d.url + "/inbox", d.home}, server...)...).has("27 tools", "Hello Ada")
+		node(t, "sdk.js", append([]string{d.url + "/inbox", d.home}, server...)...).has("28 tools", "Hello Ada")
 	}
 }
 

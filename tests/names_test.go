@@ -246,10 +246,10 @@ func TestNamesAreBounded(t *testing.T) {
 	a, _ := visit(t, pages{"/": `<button id="ring" aria-owns="link">Ring</button><i id="link" aria-owns="ring">closed</i>
 		<button id="wide"></button><p id="many" hidden></p><button id="long"></button><p id="much" hidden></p>
 		<script>
-			many.innerHTML = '<b>x</b>'.repeat(20000);
+			many.innerHTML = '<b>x </b>'.repeat(20000);
 			wide.setAttribute('aria-labelledby', 'many '.repeat(20000));
-			much.textContent = 'y'.repeat(1e6);
+			much.textContent = 'y '.repeat(5e5);
 			long.setAttribute('aria-labelledby', 'much '.repeat(1000));
 		</script>`})
-	a.snapshot().has(`button "Ring closed"`, `button "xxx`, `button "yyy`)
+	a.snapshot().has(`button "Ring closed"`, `button "x x x`, `button "y y y`)
 }

@@ -161,7 +161,7 @@ export const collapse = text =>
 /** It drops a word that the cut runs through: the relay could not mask half of a secret. @param {string} text @param {number} length */
 export function shorten(text, length) {
   if (text.length <= length) return text;
-  const partial = /^(https?:)?\//.test(text) ? /[^/?&=]*$/ : /[!-~]*$/;
+  const partial = /^((https?:)?\/|[\w.-]*\?)/.test(text) ? /[^/?&=]*$/ : /[!-~]*$/;
   return `${text
     .slice(0, length + 1)
     .replace(partial, '')
