@@ -17,6 +17,8 @@ func TestWhatNobodySeesIsDroppedOrMarked(t *testing.T) {
 	a, _ := visit(t, pages{"/": html.String() + `
 		<style>.sr { position:absolute; width:1px; height:1px; overflow:hidden }</style>
 		<h1>Title<span class="sr">UNSEEN</span></h1><button>×<span class="sr">Close</span></button>
+		<select class="sr" aria-hidden="true"><option>UNSEEN</select>
+		<input role="combobox" autocomplete="new-password" value="Luggage">
 		<p style="opacity:0; transition:opacity 1s">Later</p><input aria-label="Trap" style="position:absolute; left:-9999px">
 		<div style="position:relative"><img style="position:absolute; width:200px; height:30px; background:#000" alt="">
 			<p style="position:relative; color:#fff">On a picture</p></div>
@@ -24,6 +26,7 @@ func TestWhatNobodySeesIsDroppedOrMarked(t *testing.T) {
 		<div id="pane" style="height:50px; overflow:auto"><p>Scrolled away</p><div style="height:5000px"></div><p>Far down</p></div>
 		<script>pane.scrollTop = 2000</script>`})
 	a.snapshot().lacks("UNSEEN").
+		has(": Luggage").
 		has("Title", `Close"`, "[hidden: Later]", `textbox "Trap" [hidden]`, ": On a picture", ": Escaped", ": Scrolled away", ": Far down")
 }
 

@@ -10,7 +10,7 @@ export default {
       goal: 'Move the dentist to 19 March.',
       async perform(agent) {
         const month = await agent.snapshot();
-        await agent.drag(ref(month, 'Dentist'), ref(month, 'March 19, 2031'));
+        await agent.drag(ref(month, 'Dentist'), ref(month, ']: 19'));
       },
       change(events) {
         events.Dentist[0] = '2031-03-19';
@@ -21,7 +21,6 @@ export default {
       goal: 'Add "Hiking" from 14 to 16 April.',
       async perform(agent) {
         await agent.click(role('button', 'Next Month'));
-        // A day's ref is that of its label for screen readers, which no pointer can press.
         await agent.drag('[data-date="2031-04-14"]', '[data-date="2031-04-16"]');
         await agent.call('handle_dialog', { accept: true, promptText: 'Hiking' });
       },

@@ -189,6 +189,8 @@ const passwordFields = new WeakSet();
 /** @param {Element} element */
 export function isPassword(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === 'password' || /(current|new)-password/.test(element.autocomplete)) passwordFields.add(element);
+  // The search box of a list may claim to be a new password, only to keep the browser's suggestions away.
+  const claims = /(current|new)-password/.test(element.autocomplete) && !element.matches('[role=combobox], [type=search]');
+  if (element.type === 'password' || claims) passwordFields.add(element);
   return passwordFields.has(element);
 }

@@ -208,6 +208,7 @@ function nodeFor(element, { veil, inert, moved, decorative }, { role, usable, ce
     hidden = bareText || veilOverPlace(element.getBoundingClientRect(), element) !== '';
   }
   if (hidden && !control && veil !== 'marked') return children;
+  if (hidden && decorative && element.localName === 'select') return []; // The page draws its own in place of it.
   hidden &&= (decorative || !element.matches(OFTEN_REDRAWN)) && !isStandIn(element);
   if (frame) shownFrames.add(element);
   if ('form' in element && 'value' in element) fields.set(element, fieldState(element));
