@@ -17,7 +17,7 @@ func TestWhatNobodySeesIsDroppedOrMarked(t *testing.T) {
 	a, _ := visit(t, pages{"/": html.String() + `
 		<style>.sr { position:absolute; width:1px; height:1px; overflow:hidden }</style>
 		<h1>Title<span class="sr">UNSEEN</span></h1><button>×<span class="sr">Close</span></button>
-		<select class="sr" aria-hidden="true"><option>UNSEEN</select>
+		<select class="sr" style="clip-path:inset(50%)" aria-hidden="true"><option>UNSEEN</select>
 		<input role="combobox" autocomplete="new-password" value="Luggage">
 		<p style="opacity:0; transition:opacity 1s">Later</p><input aria-label="Trap" style="position:absolute; left:-9999px">
 		<div style="position:relative"><img style="position:absolute; width:200px; height:30px; background:#000" alt="">
