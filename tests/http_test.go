@@ -54,7 +54,7 @@ func TestHTTPGuards(t *testing.T) {
 	address := d.listen("--token=sesame")
 	status := func(host, origin, token string) int {
 		const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`
-		request := must(http.NewRequest(http.MethodPost, address+"/mcp", strings.NewReader(initialize)))
+		request := must(http.NewRequest(http.MethodPost, address, strings.NewReader(initialize)))
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Origin": {origin}}
 		request.Host = host
 		response, err := bearer(token).RoundTrip(request)

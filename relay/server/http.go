@@ -46,7 +46,7 @@ type httpServer struct {
 	running sync.WaitGroup
 }
 
-// ServeHTTP serves Streamable HTTP at /mcp and SSE at /sse until ctx ends. It writes the address to announce.
+// ServeHTTP serves Streamable HTTP at /mcp and /, and SSE at /sse, until ctx ends. It writes the address to announce.
 func ServeHTTP(ctx context.Context, options Options, announce io.Writer) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(options.HTTP.Host, strconv.Itoa(options.HTTP.Port)))
 	if err != nil {
@@ -66,9 +66,11 @@ func ServeHTTP(ctx context.Context, options Options, announce io.Writer) error {
 		return h.newServer(ctx)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
+	streamable := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		SessionTimeout: options.HTTP.SessionTimeout, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
-	}))
+	})
+	mux.Handle("/mcp", streamable)
+	mux.Handle("/{$}", streamable)
 	sse := mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return h.newServer(ctx) }, &mcp.SSEOptions{DisableLocalhostProtection: true})
 	mux.Handle("/sse", http.MaxBytesHandler(sse, maxRequestBytes))
 	server := &http.Server{Handler: h.guard(mux), ReadHeaderTimeout: 10 * time.Second}
