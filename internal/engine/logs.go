@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/mask"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -106,7 +107,7 @@ func (a *Actor) RequestBody(ctx context.Context, request tabstate.Request) (body
 		body, err = bodies.RequestBody(ctx, request)
 		return err
 	})
-	return hidePasswords(body, locked(a.page, func() map[string]bool { return maps.Clone(a.page.passwordNames) })), err
+	return mask.Passwords(body, locked(a.page, func() map[string]bool { return maps.Clone(a.page.passwordNames) })), err
 }
 
 // ResponseBody returns what a request received.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/keys"
+	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -45,7 +46,7 @@ type Options struct {
 // Host is the session that a page belongs to. Its methods must not block.
 type Host interface {
 	// Refs numbers elements across all of the session's tabs.
-	Refs() *Refs
+	Refs() *refs.Refs
 	// Conceal keeps a password out of every later reply.
 	Conceal(secret string)
 	// Rules says how the session changes the network.

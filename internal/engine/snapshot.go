@@ -197,7 +197,7 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 }
 
 func (d *Document) snapshot(ctx context.Context, request snapshotRequest) (own frameSnapshot, err error) {
-	first, usedUpTo := d.page.host.Refs().reserve()
+	first, usedUpTo := d.page.host.Refs().Reserve()
 	request.NextRef = first
 	err = d.Read(ctx, "snapshot", &own, request)
 	// If the answer was lost, the page keeps its place in the numbering and the refs never reached the agent.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/mask"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -17,7 +18,7 @@ func (a *Actor) Messages(request tabstate.Request) (messages []tabstate.StreamMe
 	a.page.update(func() { messages, names = a.page.state.Streams.Of(request.Index), maps.Clone(a.page.passwordNames) })
 	for i, m := range messages {
 		// The quote closes a value that was cut short.
-		messages[i].Data = strings.TrimSuffix(string(hidePasswords([]byte(m.Data+`"`), names)), `"`)
+		messages[i].Data = strings.TrimSuffix(string(mask.Passwords([]byte(m.Data+`"`), names)), `"`)
 	}
 	return messages, nil
 }

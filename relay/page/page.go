@@ -11,6 +11,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -35,7 +36,7 @@ type (
 	Options           = engine.Options
 	Paused            = engine.Paused
 	Point             = engine.Point
-	Refs              = engine.Refs
+	Refs              = refs.Refs
 	ScreenshotOptions = engine.ScreenshotOptions
 	Script            = engine.Script
 	Scrolled          = action.Scrolled
@@ -81,7 +82,7 @@ func ParseSelector(selector string) []Step { return locator.ParseSelector(select
 func ParseChord(text string) (Chord, error) { return keys.ParseChord(text) }
 
 // NewRefs goes on with a numbering.
-func NewRefs(space string, next int) *Refs { return engine.NewRefs(space, next) }
+func NewRefs(space string, next int) *Refs { return refs.New(space, next) }
 
 // Sleep waits for a time, or until ctx ends.
 func Sleep(ctx context.Context, d time.Duration) error { return engine.Sleep(ctx, d) }

@@ -7,7 +7,7 @@ import (
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
-	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/consent"
@@ -133,7 +133,7 @@ func (s *Session) admit(conn *connection, tab *protocol.Tab) {
 		s.conn = conn
 		// Back on the remembered tab, the refs of an earlier process go on working.
 		if tab != nil && tab.ID == s.place.Tab && s.place.Run == conn.profile().Run && s.refs.Next() == 1 {
-			s.refs = engine.NewRefs(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
+			s.refs = refs.New(cmp.Or(s.place.RefSpace, rand.Text()), s.place.NextRef)
 		}
 		if tab != nil { // In the same step, or a call in between would find no tab and open one.
 			s.addTabLocked(cdp.NewTab(conn.bridge.Tab(tab.ID)), *tab, true)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/journal"
+	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
@@ -103,7 +104,7 @@ type Session struct {
 	tabsShown bool          // the agent has seen the list since it last changed
 	tabAdded  chan struct{} // closed and replaced when a tab joins
 	place     store.Place
-	refs      *engine.Refs
+	refs      *refs.Refs
 	queue     []*Call
 	lastCall  int
 	idle      *time.Timer
@@ -120,7 +121,7 @@ func New(options Options) *Session {
 	s := &Session{
 		options: options, redactor: newRedactor(options.Secrets, options.RedactParams), life: life, end: end,
 		connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
-		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: engine.NewRefs(rand.Text(), 1),
+		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: refs.New(rand.Text(), 1),
 	}
 	s.toolsChanged.Store(new(make(chan struct{})))
 	return s
@@ -160,7 +161,7 @@ func (s *Session) note(text string) {
 // host is the session as its pages see it. Pages call it under their own lock.
 type host struct{ *Session }
 
-func (h host) Refs() *engine.Refs    { return locked(h.Session, func() *engine.Refs { return h.refs }) }
+func (h host) Refs() *refs.Refs      { return locked(h.Session, func() *refs.Refs { return h.refs }) }
 func (h host) Conceal(secret string) { h.redactor.addPassword(secret) }
 func (h host) Rules() engine.Rules   { return h.rules() }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/schema"
 	"github.com/mcpextension/mcp-extension/relay/command"
 )
 
@@ -29,13 +30,13 @@ func verbList() string {
 }
 
 func runBatch(ctx context.Context, c *call, args struct {
-	Command line `json:"command" doc:"A command line, or the words of one command"`
+	Command schema.Line `json:"command" doc:"A command line, or the words of one command"`
 }) (err error) {
 	batch := make([]command.Command, 1)
-	if args.Command.words != nil {
-		batch[0], err = command.FromWords(args.Command.words)
+	if args.Command.Words != nil {
+		batch[0], err = command.FromWords(args.Command.Words)
 	} else {
-		batch, err = command.Parse(args.Command.text)
+		batch, err = command.Parse(args.Command.Text)
 	}
 	if err != nil {
 		return err

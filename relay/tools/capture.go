@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/picture"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
@@ -63,11 +64,11 @@ func (c *call) show(data []byte, format, filename string) error {
 	if err != nil || c.options.Images == "omit" {
 		return err
 	}
-	shown, scale, err := shrink(Image{MIMEType: "image/" + format, Data: data, Path: path})
+	data, format, scale, err := picture.Shrink(data)
 	if err != nil {
 		return err
 	}
-	if c.reply.images = append(c.reply.images, shown); scale < 1 {
+	if c.reply.images = append(c.reply.images, Image{MIMEType: "image/" + format, Data: data, Path: path}); scale < 1 {
 		c.reply.result("The image here is scaled to %.3f of the saved one; divide its coordinates by that.", scale)
 	}
 	return nil

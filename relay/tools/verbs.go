@@ -9,6 +9,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/picture"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/command"
 )
@@ -226,7 +227,7 @@ func screenshotVerb(ctx context.Context, c *call, cmd cmd) (err error) {
 	var lines []string
 	if err == nil && annotated {
 		if lines, err = c.snapshotLines(ctx, true); err == nil {
-			data, lines, err = annotate(data, format, lines)
+			data, lines, err = picture.Label(data, format, lines)
 		}
 	}
 	if err == nil {

@@ -1,4 +1,5 @@
-package tools
+// Package picture fits screenshots to what models accept, and draws refs on them.
+package picture
 
 import (
 	"bytes"
@@ -33,24 +34,24 @@ func encode(picture image.Image, format string) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-// shrink brings an image within the limits, and returns the factor by which it was scaled.
-func shrink(shot Image) (Image, float64, error) {
-	size, format, err := image.DecodeConfig(bytes.NewReader(shot.Data))
-	scale := min(1, maxImageSide/float64(max(size.Width, size.Height)))
-	if err != nil || scale == 1 && len(shot.Data) <= maxImageBytes {
-		return shot, 1, err
+// Shrink brings an image within the limits. It returns the format, which may have changed, and the factor by which it was scaled.
+func Shrink(shot []byte) (data []byte, format string, scale float64, err error) {
+	size, format, err := image.DecodeConfig(bytes.NewReader(shot))
+	scale = min(1, maxImageSide/float64(max(size.Width, size.Height)))
+	if err != nil || scale == 1 && len(shot) <= maxImageBytes {
+		return shot, format, 1, err
 	}
-	full, _, err := image.Decode(bytes.NewReader(shot.Data))
+	full, _, err := image.Decode(bytes.NewReader(shot))
 	if err != nil {
-		return shot, 1, err
+		return shot, format, 1, err
 	}
 	small := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.Width)*scale)), max(1, int(float64(size.Height)*scale))))
 	draw.BiLinear.Scale(small, small.Bounds(), full, full.Bounds(), draw.Src, nil)
-	if shot.Data, err = encode(small, format); format != "png" || len(shot.Data) > maxImageBytes {
-		shot.MIMEType = "image/jpeg"
-		shot.Data, err = encode(small, "jpeg")
+	if data, err = encode(small, format); format != "png" || len(data) > maxImageBytes {
+		format = "jpeg"
+		data, err = encode(small, format)
 	}
-	return shot, scale, err
+	return data, format, scale, err
 }
 
 var (
@@ -60,9 +61,9 @@ var (
 	ink = image.NewUniform(color.RGBA{R: 0xc4, G: 0x12, B: 0x5e, A: 0xff})
 )
 
-// annotate draws the refs of the controls in a snapshot onto a screenshot, so that the page itself is never touched.
+// Label draws the refs of the controls in a snapshot onto a screenshot, so that the page itself is never touched.
 // It returns the lines that it labelled.
-func annotate(shot []byte, format string, lines []string) (data []byte, legend []string, err error) {
+func Label(shot []byte, format string, lines []string) (data []byte, legend []string, err error) {
 	decoded, err := png.Decode(bytes.NewReader(shot))
 	if err != nil {
 		return nil, nil, err

@@ -1,4 +1,4 @@
-package engine
+package mask
 
 import "testing"
 
@@ -12,7 +12,7 @@ func TestPasswordsInBodiesAreHiddenByName(t *testing.T) {
 		`{"boarding_pass":"a","passwordPolicy":"weak"}`:   `{"boarding_pass":"a","passwordPolicy":"weak"}`,
 		"passenger=a&compass=b&user%5Bpass%5D=c&bypass=d": "passenger=a&compass=b&user%5Bpass%5D=<password>&bypass=d",
 	} {
-		if got := hidePasswords([]byte(body), map[string]bool{"k": true}); string(got) != want {
+		if got := Passwords([]byte(body), map[string]bool{"k": true}); string(got) != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package engine
+package refs
 
 import (
 	"flag"
@@ -12,9 +12,9 @@ import (
 func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestRefsStaySmallForOneLookAtATime(t *testing.T) {
-	refs := NewRefs("", 0)
+	refs := New("", 0)
 	for _, want := range []int{1, 11, 21} {
-		first, usedUpTo := refs.reserve()
+		first, usedUpTo := refs.Reserve()
 		if usedUpTo(first + 10); first != want {
 			t.Errorf("got %d, want %d", first, want)
 		}
@@ -27,11 +27,11 @@ func TestOverlappingLooksNeverShareANumber(t *testing.T) {
 		finish      func(int)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		refs := NewRefs("", rapid.IntRange(0, 5).Draw(t, "start"))
+		refs := New("", rapid.IntRange(0, 5).Draw(t, "start"))
 		var open, all []look
 		t.Repeat(map[string]func(*rapid.T){
 			"begin": func(t *rapid.T) {
-				first, finish := refs.reserve()
+				first, finish := refs.Reserve()
 				l := look{first, first + rapid.SampledFrom([]int{0, 1, 50, refsPerLook - 1}).Draw(t, "used"), finish}
 				for _, other := range all {
 					if max(l.first, other.first) < min(l.next, other.next) {

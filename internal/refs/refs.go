@@ -1,4 +1,5 @@
-package engine
+// Package refs numbers the elements that an agent is shown.
+package refs
 
 import "sync"
 
@@ -14,8 +15,8 @@ type Refs struct {
 	next int
 }
 
-// NewRefs goes on with a numbering.
-func NewRefs(space string, next int) *Refs { return &Refs{Space: space, next: max(next, 1)} }
+// New goes on with a numbering.
+func New(space string, next int) *Refs { return &Refs{Space: space, next: max(next, 1)} }
 
 // Next returns the lowest number that is certainly unused.
 func (r *Refs) Next() int {
@@ -24,9 +25,9 @@ func (r *Refs) Next() int {
 	return r.next
 }
 
-// reserve lends a range to one snapshot, so that tabs need not wait for each other.
+// Reserve lends a range to one snapshot, so that tabs need not wait for each other.
 // The unused part comes back, unless a later range has been lent meanwhile.
-func (r *Refs) reserve() (first int, usedUpTo func(next int)) {
+func (r *Refs) Reserve() (first int, usedUpTo func(next int)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	first = r.next
