@@ -180,6 +180,8 @@ func TestScriptsAreContained(t *testing.T) {
 	}
 	writeFile(t, filepath.Join(a.workspace, "s.js"), "\ufeffasync (page) => {\r\n  console.log('hi');\r\n  return page.title();\r\n};\r\n")
 	a.call("run_code_unsafe", args{"filename": "s.js"}).has(`"Shop"`, "console: hi")
+	a.call("run_code_unsafe", args{"code": "(page, args) => args", "args": args{"a": "'); throw ('", "b": []int{1}}}).
+		has(`{"a":"'); throw ('","b":[1]}`)
 }
 
 func TestStorageStateMovesBothWays(t *testing.T) {

@@ -59,7 +59,9 @@ func schemaOf(t reflect.Type, enum []string) map[string]any {
 	case reflect.Slice:
 		schema["type"], schema["items"] = "array", schemaOf(t.Elem(), enum)
 	case reflect.Map:
-		schema["type"], schema["properties"], schema["additionalProperties"] = "object", map[string]any{}, schemaOf(t.Elem(), nil)
+		if schema["type"], schema["properties"] = "object", map[string]any{}; t.Elem().Kind() != reflect.Interface {
+			schema["additionalProperties"] = schemaOf(t.Elem(), nil)
+		}
 	case reflect.Struct:
 		if t == lineType {
 			schema["anyOf"] = []any{schemaOf(reflect.TypeFor[string](), nil), schemaOf(reflect.TypeFor[[]string](), nil)}
@@ -157,6 +159,9 @@ func (d *fitting) fitObject(given map[string]any, t reflect.Type, path string) (
 
 // fit checks a value against a type. Numbers, booleans, arrays and objects may come as strings, and the first two as well the other way.
 func (d *fitting) fit(value any, t reflect.Type, enum []string, path string) (any, error) {
+	if t.Kind() == reflect.Interface {
+		return value, nil
+	}
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}

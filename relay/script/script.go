@@ -67,8 +67,23 @@ type runner struct {
 	lastID   int
 }
 
+// Program is a function of page and args, and the data that it gets as args.
+type Program struct {
+	Code string         `json:"code"`
+	Args map[string]any `json:"args,omitzero"`
+}
+
 // Run runs code, a function of page, within a call.
 func Run(ctx context.Context, code string, call *session.Call, workspace files.Workspace) (Outcome, error) {
+	return RunWith(ctx, Program{Code: code}, call, workspace)
+}
+
+// RunWith is Run for a program with arguments.
+func RunWith(ctx context.Context, program Program, call *session.Call, workspace files.Workspace) (Outcome, error) {
+	source, err := json.Marshal(program)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("args must be JSON: %w", err)
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, totalLimit, fmt.Errorf("the script ran for over %v and was stopped; split it up", totalLimit))
 	defer cancel()
 	self, err := os.Executable()
@@ -83,7 +98,6 @@ func Run(ctx context.Context, code string, call *session.Call, workspace files.W
 		return Outcome{}, fmt.Errorf("the script engine did not start: %w", err)
 	}
 	r := &runner{call: call, workspace: workspace, toChild: json.NewEncoder(in), verdicts: map[int]chan json.RawMessage{}}
-	source, _ := json.Marshal(code)
 	r.send(message{Type: "run", Value: source})
 
 	stepping, stop := context.WithCancelCause(ctx)

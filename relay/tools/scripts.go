@@ -27,7 +27,7 @@ var scriptTools = []*Tool{
 	},
 	{
 		Name:        "browser_run_code_unsafe",
-		Description: "Run Playwright code for many steps in one call. It has the page only: no files, processes or network of its own.",
+		Description: "Run Playwright code for many steps in one call. It has no Node.",
 		handler:     handle(runCode),
 	},
 }
@@ -82,9 +82,10 @@ func readableJSON(value json.RawMessage) string {
 }
 
 func runCode(ctx context.Context, c *call, args struct {
-	Code     string `json:"code,omitzero" doc:"async (page) => { … }"`
-	Filename string `json:"filename,omitzero" doc:"Or a workspace file that holds it"`
-	SaveAs   string `json:"saveAs,omitzero" doc:"A workspace file for the text that it returns"`
+	Code     string         `json:"code,omitzero" doc:"async (page, args) => { … }"`
+	Args     map[string]any `json:"args,omitzero" doc:"Data for it"`
+	Filename string         `json:"filename,omitzero" doc:"Or a workspace file that holds it"`
+	SaveAs   string         `json:"saveAs,omitzero" doc:"A workspace file for the text it returns"`
 }) error {
 	if args.Filename != "" {
 		path, err := c.workspace.Readable(args.Filename)
@@ -104,7 +105,7 @@ func runCode(ctx context.Context, c *call, args struct {
 		return err
 	}
 	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
-	outcome, err := script.Run(ctx, args.Code, c.Call, c.workspace)
+	outcome, err := script.RunWith(ctx, script.Program{Code: args.Code, Args: args.Args}, c.Call, c.workspace)
 	if args.SaveAs != "" && err == nil {
 		err = c.deliver("Result", toFile{args.SaveAs}, asText(outcome.Value))
 	}

@@ -5,13 +5,13 @@ import { installGlobals, timers } from './globals.js';
 import { makePage } from './page.js';
 import { handleRequest } from './routes.js';
 
-/** @param {string} code */
-async function run(code) {
+/** @param {{code: string, args?: object}} program */
+async function run({ code, args = {} }) {
   installGlobals();
   const main = new Function(`return (${code.replace(/[;\s]+$/, '')}\n)`)();
   if (typeof main !== 'function') throw new Error('The code must be a function, such as async (page) => { … }');
   await poll();
-  const result = await main(makePage());
+  const result = await main(makePage(), args);
   post({ type: 'done', value: result });
 }
 
