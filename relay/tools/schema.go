@@ -14,7 +14,7 @@ func (t *Tool) Schema() any {
 	}
 	object := schema.Of(t.arguments)
 	if !t.exclusive {
-		object["properties"].(map[string]any)["tab"] = map[string]any{"type": "string", "description": "Tab name such as t2"}
+		object["properties"].(map[string]any)["tab"] = map[string]any{"type": "string"} // browser_tabs explains it, once.
 	}
 	return object
 }

@@ -15,7 +15,7 @@ const maxHelpMessage = 500
 var tabTools = []*Tool{
 	{
 		Name:        "browser_tabs",
-		Description: "List, open, close or select the session's tabs. The user's other tabs are never shown.",
+		Description: "List, open, close or select the session's tabs. Other tools take a name, such as t2, as tab.",
 		exclusive:   true,
 		handler: handle(func(ctx context.Context, c *call, args tabsArguments) error {
 			return c.onSession(ctx, args.Action+" tab", action.NoPage, func(ctx context.Context) error { return tabs(ctx, c, args) })

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/locator"
@@ -36,6 +37,22 @@ func handle[A any](run func(ctx context.Context, c *call, args A) error) handler
 }
 
 type none struct{}
+
+// Title is what a client shows the user in place of the name.
+func (t *Tool) Title() string {
+	name := strings.TrimPrefix(t.Name, "browser_")
+	switch name {
+	case "":
+		return ""
+	case "tool":
+		return "Run commands"
+	case "run_code_unsafe":
+		return "Run code"
+	}
+	words := strings.NewReplacer("_xy", " at a point", "localstorage", "local storage", "sessionstorage", "session storage",
+		"pdf_save", "save PDF", "webmcp", "page's tool", "_", " ").Replace(name)
+	return strings.ToUpper(words[:1]) + words[1:]
+}
 
 // ChangesNothing reports whether the tool only reads. One that saves under a name of the agent's choice does not,
 // since a file of the user's may have that name.
@@ -72,16 +89,16 @@ func Offered(options Options) []*Tool {
 // element is the pair of arguments by which most tools name an element.
 type element struct {
 	Element string `json:"element,omitzero" doc:"What it is, for the user"`
-	Target  string `json:"target" doc:"Ref from a snapshot, CSS selector or Playwright locator"`
+	Target  string `json:"target" doc:"Ref, CSS or Playwright locator"`
 }
 
 type optionalElement struct {
 	Element string `json:"element,omitzero" doc:"What it is, for the user"`
-	Target  string `json:"target,omitzero" doc:"Ref from a snapshot, CSS selector or Playwright locator"`
+	Target  string `json:"target,omitzero" doc:"Ref, CSS or Playwright locator"`
 }
 
 type toFile struct {
-	Filename string `json:"filename,omitzero" doc:"Save to this workspace file instead"`
+	Filename string `json:"filename,omitzero" doc:"Save to a workspace file"`
 }
 
 // target parses a target; the empty one is an error.
