@@ -73,7 +73,11 @@ func build(system, arch string) (fs.FS, error) {
 	if err := command.Run(); err != nil {
 		return nil, err
 	}
-	files := fstest.MapFS{}
+	licences, err := notices(command.Env)
+	if err != nil {
+		return nil, err
+	}
+	files := fstest.MapFS{"NOTICES.txt": {Data: licences, Mode: 0o644}}
 	built, _ := filepath.Glob(filepath.Join(dir, "*"))
 	for path, mode := range map[string]fs.FileMode{built[0]: 0o755, "README.md": 0o644, "LICENSE": 0o644} {
 		data, err := os.ReadFile(path)
