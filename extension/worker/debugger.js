@@ -1,4 +1,5 @@
 // chrome.debugger for leased tabs: attaching, getting a lost tab back, commands and events.
+import { bodyPiece } from './bodies.js';
 import { expectDownload } from './downloads.js';
 import { emptyForeignFrames, hushRefocus, refillForeignFrames } from './foreign.js';
 import { emit } from './outbox.js';
@@ -90,6 +91,7 @@ export async function sendCommand(lease, sessionId, method, params) {
   checkCommand(method, params);
   const send = () => chrome.debugger.sendCommand({ tabId: lease.tabId, sessionId }, method, params);
   try {
+    if (method === 'Network.getResponseBody' && 'pieceAt' in params) return await bodyPiece(lease, params, send);
     return await (method === 'Page.captureScreenshot' ? withoutOverlay(lease, send) : send());
   } catch (error) {
     const { message } = /** @type {Error} */ (error);

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"io"
 	"maps"
 	"strings"
 
@@ -90,6 +91,21 @@ var (
 	RequestBody  = bodyAction("read request body", (*engine.Actor).RequestBody)
 	ResponseBody = bodyAction("read response body", (*engine.Actor).ResponseBody)
 )
+
+// BodyCopy names a request by its index, and takes its body.
+type BodyCopy struct {
+	Index int
+	To    io.Writer
+}
+
+// CopyResponseBody is ResponseBody for one of any size.
+var CopyResponseBody = acting(Spec{Name: "copy response body"}, done(func(ctx context.Context, a *engine.Actor, args BodyCopy) error {
+	r, err := a.Request(args.Index)
+	if err != nil {
+		return err
+	}
+	return a.CopyResponseBody(ctx, r, args.To)
+}))
 
 func bodyAction(name string, read func(*engine.Actor, context.Context, tabstate.Request) ([]byte, error)) *Action[int, []byte] {
 	return acting(Spec{Name: name}, func(ctx context.Context, a *engine.Actor, index int) ([]byte, error) {

@@ -54,6 +54,10 @@ type (
 		RequestBody(ctx context.Context, r tabstate.Request) ([]byte, error)
 		ResponseBody(ctx context.Context, r tabstate.Request) ([]byte, error)
 	}
+	// BodySplitter gives a response's body a piece at a time, from position 0 until next is 0 again.
+	BodySplitter interface {
+		ResponsePiece(ctx context.Context, r tabstate.Request, at int) (piece []byte, next int, err error)
+	}
 	// ToolRunner runs a page's WebMCP tools.
 	ToolRunner interface {
 		RunTool(ctx context.Context, frame Frame, tool tabstate.Tool, input json.RawMessage) (json.RawMessage, error)

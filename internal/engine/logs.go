@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -111,21 +113,39 @@ func (a *Actor) RequestBody(ctx context.Context, request tabstate.Request) (body
 }
 
 // ResponseBody returns what a request received.
-func (a *Actor) ResponseBody(ctx context.Context, request tabstate.Request) (body []byte, err error) {
+func (a *Actor) ResponseBody(ctx context.Context, request tabstate.Request) ([]byte, error) {
+	var body bytes.Buffer
+	if err := a.CopyResponseBody(ctx, request, &body); err != nil {
+		return nil, err
+	}
+	return body.Bytes(), nil
+}
+
+// CopyResponseBody writes what a request received, in pieces where the driver can.
+func (a *Actor) CopyResponseBody(ctx context.Context, request tabstate.Request, to io.Writer) error {
 	p := a.page
 	bodies, err := a.bodiesOf(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	_ = p.until(ctx, a.timeout, func() bool { last := p.state.Requests.LastHop(request.ID); return last == nil || last.Ended })
-	err = p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) (err error) {
-		body, err = bodies.ResponseBody(ctx, request)
-		return err
-	})
-	if _, redirected := a.bodiesOf(request); cmp.Or(err, redirected) != nil {
-		return nil, cmp.Or(err, redirected)
+	for at := 0; ; {
+		var piece []byte
+		err := p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) (err error) {
+			if splitter, able := bodies.(driver.BodySplitter); able {
+				piece, at, err = splitter.ResponsePiece(ctx, request, at)
+			} else {
+				piece, err = bodies.ResponseBody(ctx, request)
+			}
+			return err
+		})
+		if _, redirected := a.bodiesOf(request); cmp.Or(err, redirected) != nil {
+			return cmp.Or(err, redirected)
+		}
+		if _, err := to.Write(piece); err != nil || at == 0 {
+			return err
+		}
 	}
-	return body, nil
 }
 
 func (a *Actor) bodiesOf(request tabstate.Request) (driver.Bodies, error) {

@@ -1,18 +1,18 @@
 package tools
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
-	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
 var logTools = []*Tool{
@@ -184,16 +184,22 @@ func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 		sent := args.Part == "request-body"
 		return c.deliver("Messages", args.toFile, c.messageList(r, args.toFile, func(m tabstate.StreamMessage) bool { return m.Sent || !sent }))
 	}
-	var body []byte
 	switch args.Part {
 	case "request-headers":
 		return c.deliver("Request headers", args.toFile, c.headerLines(r.RequestHeaders))
 	case "response-headers":
 		return c.deliver("Response headers", args.toFile, c.headerLines(r.ResponseHeaders))
 	case "request-body":
-		body, err = do(ctx, c, action.RequestBody, r.Index)
+		body, err := do(ctx, c, action.RequestBody, r.Index)
+		if err != nil {
+			return err
+		}
+		return c.deliverBody(args.toFile, bytes.NewReader(body))
 	case "response-body":
-		body, err = do(ctx, c, action.ResponseBody, r.Index)
+		return piped(func(to io.Writer) error {
+			return run(ctx, c, action.CopyResponseBody, action.BodyCopy{Index: r.Index, To: to})
+		},
+			func(body io.Reader) error { return c.deliverBody(args.toFile, body) })
 	default:
 		const layout = "%s\nType: %s\n\nRequest headers:\n%s\n\nResponse headers:\n%s\n\n%s"
 		rest := "Pass part for a body."
@@ -203,16 +209,6 @@ func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 		return c.deliver("Request", args.toFile, fmt.Sprintf(layout,
 			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders), rest))
 	}
-	switch {
-	case err != nil:
-	case len(body) == 0 && args.Filename == "":
-		c.reply.result("The body is empty.")
-	case utf8.Valid(body):
-		err = c.deliver("Body", args.toFile, string(body))
-	default:
-		_, err = c.save("Binary body", args.Filename, files.Stamped("body", "bin"), body)
-	}
-	return err
 }
 
 func (c *call) headerLines(headers map[string]string) string {

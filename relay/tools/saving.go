@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"log/slog"
@@ -49,21 +48,17 @@ func (c *call) saveStream(filename, fallback string, content io.Reader) (path st
 // saveAsMade is save for content that is made as it is written. Nothing is made for a path that is refused,
 // and a failure leaves the old file as it was.
 func (c *call) saveAsMade(label, filename string, write func(io.Writer) error) (err error) {
-	source, sink := io.Pipe()
-	defer sink.CloseWithError(io.ErrUnexpectedEOF) // in case of a panic
 	var path string
-	saved := make(chan error, 1)
-	go func() {
-		var err error
-		path, err = c.saveStream(filename, "", source)
-		source.CloseWithError(err)
-		saved <- err
-	}()
-	if _, err = sink.Write(nil); err == nil { // This returns once the file is open, or refused.
-		err = write(sink)
-	}
-	sink.CloseWithError(err)
-	if err = cmp.Or(err, <-saved); err != nil {
+	err = piped(func(file io.Writer) error {
+		if _, err := file.Write(nil); err != nil { // This returns once the file is open, or refused.
+			return err
+		}
+		return write(file)
+	}, func(content io.Reader) (err error) {
+		path, err = c.saveStream(filename, "", content)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	c.reply.result("- [%s](%s)", label, c.shownPath(path))
