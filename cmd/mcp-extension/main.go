@@ -14,6 +14,7 @@ import (
 
 	mcpextension "github.com/mcpextension/mcp-extension"
 	"github.com/mcpextension/mcp-extension/internal/pdftext"
+	"github.com/mcpextension/mcp-extension/internal/program"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/config"
 	"github.com/mcpextension/mcp-extension/relay/install"
@@ -39,6 +40,8 @@ func run(args []string) error {
 		return native.Serve(install.HomeOfHost(os.Args[0]), os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == script.Subcommand:
 		return script.Child(os.Stdin, os.Stdout)
+	case len(args) == 1 && args[0] == program.Subcommand:
+		return program.Keep(os.Stdin)
 	case len(args) == 2 && args[0] == pdftext.Subcommand:
 		return pdftext.Child(args[1], os.Stdin, os.Stdout)
 	}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,43 +19,35 @@ import (
 	"github.com/mcpextension/mcp-extension/store"
 )
 
-func (v *values) browserKind() (string, error) {
+func (v *values) browserKind(launching bool) (string, error) {
 	switch kind := strings.ToLower(v.text("browser")); kind {
 	case "", "chrome", "msedge", "chromium", "brave":
 		return kind, nil
 	case "firefox", "webkit":
-		return "", fmt.Errorf("%s is not supported, because it has no chrome.debugger; use chrome, msedge, chromium or brave", kind)
+		if !launching {
+			return "", fmt.Errorf("%s is not supported as your own browser, because it has no chrome.debugger. Use:\n\n  %s", kind, v.launchLine())
+		}
+		return kind, nil
 	default:
-		return "", fmt.Errorf("--browser must be chrome, msedge, chromium or brave, not %q", kind)
+		return "", fmt.Errorf("--browser must be chrome, msedge, chromium, brave, firefox or webkit, not %q", kind)
 	}
 }
 
 func (v *values) useLaunch(c *Config) error {
-	kind, err := v.browserKind()
+	kind, err := v.browserKind(true)
 	if err != nil {
 		return err
 	}
 	o := launch.Options{
 		Home: c.Home, Browser: kind, Executable: v.text("executable-path"), Headless: v.on("headless"), Isolated: v.on("isolated"),
 		Sandbox: v.on("sandbox") || !v.on("no-sandbox") && os.Geteuid() != 0, Args: v.list("browser-arg", ""),
+		Viewport: c.Session.Page.Viewport, Proxy: v.text("proxy-server"), ProxyBypass: v.text("proxy-bypass"),
+		UserAgent: v.text("user-agent"), IgnoreHTTPSErrors: v.on("ignore-https-errors"),
 	}
 	if dir := v.text("user-data-dir"); dir != "" {
 		if o.UserDataDir, err = filepath.Abs(dir); err != nil || o.Isolated {
 			return cmp.Or(err, errors.New("--isolated and --user-data-dir contradict each other; leave one out"))
 		}
-	}
-	browserFlags := map[string]string{"proxy-server": "proxy-server", "proxy-bypass": "proxy-bypass-list", "user-agent": "user-agent"}
-	for name, flag := range browserFlags {
-		if value := v.text(name); value != "" {
-			o.Args = append(o.Args, "--"+flag+"="+value)
-		}
-	}
-	// Input reaches a cross-site frame only within the real window, so that must hold the viewport and the toolbar.
-	if size := c.Session.Page.Viewport; size.Width > 0 {
-		o.Args = slices.Insert(o.Args, 0, fmt.Sprintf("--window-size=%d,%d", size.Width+20, size.Height+200))
-	}
-	if v.on("ignore-https-errors") {
-		o.Args = append(o.Args, "--ignore-certificate-errors")
 	}
 	if path := v.text("storage-state"); path != "" {
 		state, err := session.ReadStorageState(path)
@@ -74,7 +65,7 @@ func (v *values) useLaunch(c *Config) error {
 }
 
 func (v *values) useExistingBrowser(c *Config) (err error) {
-	if c.Session.Browser, err = v.browserKind(); err != nil {
+	if c.Session.Browser, err = v.browserKind(false); err != nil {
 		return err
 	}
 	home := c.Home

@@ -25,7 +25,8 @@ type setting struct {
 var settings = []setting{
 	{name: "extension", fallback: false, key: "extension", scope: relayOnly, help: "work in the user's own browser; this is the default"},
 	{name: "config", fallback: "", help: "Playwright MCP JSON config file"},
-	{name: "browser", fallback: "", key: "browser.browserName", help: "only this browser: chrome, msedge, chromium or brave"},
+	{name: "browser", fallback: "", key: "browser.browserName",
+		help: "only this browser: chrome, msedge, chromium or brave; with launch also firefox or webkit"},
 	{name: "profile-dir-name", fallback: "", scope: relayOnly,
 		help: "only the profile with this name; a new name goes to the profile that approves"},
 	{name: "session-name", fallback: "", key: "sessionName", help: "title of the tab group (the client's name by default)"},

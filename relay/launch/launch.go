@@ -1,5 +1,6 @@
-// Package launch owns a browser, for demos, tests and unattended work. The browser gets the real extension
+// Package launch owns a browser, for demos, tests and unattended work. Chromium gets the real extension
 // and a state folder of its own that holds an all-sites grant, so the extension needs no test mode.
+// Other engines are dialled, each through its own driver.
 // Nothing that serves a session may import this package: the relay never owns the user's browser.
 package launch
 
@@ -21,6 +22,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -39,13 +41,19 @@ const (
 // Options describe the browser to start.
 type Options struct {
 	Home        string
-	Browser     string // chrome, msedge, brave or chromium; empty for the first that is found
+	Browser     string // chrome, msedge, brave, chromium, firefox or webkit; empty for the first Chromium that is found
 	Executable  string
 	Headless    bool
 	Isolated    bool
 	UserDataDir string
 	Sandbox     bool
 	Args        []string // more of the browser's own flags
+
+	Viewport          driver.Size // that the window must hold; zero for any
+	Proxy             string
+	ProxyBypass       string
+	UserAgent         string
+	IgnoreHTTPSErrors bool
 }
 
 // Launcher starts browsers as sessions need them, and stops each when its last session leaves.
@@ -58,10 +66,11 @@ type Launcher struct {
 
 // owned is a running browser with its folders.
 type owned struct {
-	*process
-	hub      *bridge.Hub
-	store    *store.Store
+	hub      *bridge.Hub  // of a browser with the extension
+	store    *store.Store // likewise
+	dial     driver.Dial  // of any other
 	sessions int
+	ends     []<-chan struct{} // each is closed when one of its programs exits
 	cleanUp  []func()
 }
 
@@ -69,9 +78,13 @@ type owned struct {
 func New(options Options) (_ *Launcher, err error) {
 	if runtime.GOOS == "windows" {
 		return nil, errors.New("launch does not work on Windows, where a profile cannot have a native host of its own; " +
-			"start a browser with --remote-debugging-port and use --cdp-endpoint")
+			"start a browser with --remote-debugging-port and use --cdp-endpoint or --bidi-endpoint")
 	}
-	options.Executable, err = findExecutable(options)
+	if e, found := engineOf(options.Browser); found {
+		options.Executable, err = e.find(options)
+	} else {
+		options.Executable, err = findExecutable(options)
+	}
 	return &Launcher{options: options, browsers: map[string]*owned{}}, err
 }
 
@@ -105,14 +118,18 @@ func (l *Launcher) Source(ctx context.Context, who session.Identity) (session.Ba
 			b.close()
 		}
 	}
+	if b.dial != nil {
+		return session.Backend{Dial: b.dial, Fresh: fresh, Temporary: true, Leave: leave, Diagnose: diagnose}, nil
+	}
 	if _, err := b.store.AddGrant(store.Grant{Client: who.Client, Site: consent.AllSites, Level: store.Act}); err != nil {
 		go leave()
 		return session.Backend{}, err
 	}
-	return session.Backend{
-		Hub: b.hub, Store: b.store, Fresh: fresh, Temporary: true, Leave: leave,
-		Diagnose: func() error { return errors.New("the launched browser has exited; the next call starts it again") },
-	}, nil
+	return session.Backend{Hub: b.hub, Store: b.store, Fresh: fresh, Temporary: true, Leave: leave, Diagnose: diagnose}, nil
+}
+
+func diagnose() error {
+	return errors.New("the launched browser has exited; the next call starts it again")
 }
 
 func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error) {
@@ -126,10 +143,25 @@ func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error)
 			"close it, or pass --isolated or another --user-data-dir"))
 	}
 	b.cleanUp = append(b.cleanUp, func() { _ = lock.Close() })
+	dirs := folders{
+		home: home, profile: cmp.Or(l.options.UserDataDir, filepath.Join(home, "profile")), downloads: filepath.Join(home, "downloads"),
+	}
 	if l.options.Isolated {
+		dirs.temporary = []string{home, lock.Path()}
 		b.cleanUp = append(b.cleanUp, func() { discard(home) })
 	}
-	dataDir := cmp.Or(l.options.UserDataDir, filepath.Join(home, "profile"))
+	e, found := engineOf(l.options.Browser)
+	if !found {
+		return l.startChromium(ctx, b, dirs)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("%s did not start within %v", l.options.Browser, startLimit))
+	defer cancel()
+	b.dial, err = e.start(ctx, b, l.options, dirs)
+	return err
+}
+
+func (l *Launcher) startChromium(ctx context.Context, b *owned, dirs folders) error {
+	home, dataDir := dirs.home, dirs.profile
 	undo, err := install.Borrow(home, dataDir)
 	if undo != nil {
 		b.cleanUp = append(b.cleanUp, undo)
@@ -137,7 +169,7 @@ func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error)
 	if err != nil {
 		return fmt.Errorf("the browser's folders could not be set up: %w", err)
 	}
-	if err := seedPreferences(dataDir, filepath.Join(home, "downloads")); err != nil {
+	if err := seedPreferences(dataDir, dirs.downloads); err != nil {
 		return err
 	}
 	b.hub, b.store = bridge.NewHub(home), store.In(home)
@@ -146,18 +178,30 @@ func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error)
 		return err
 	}
 	b.cleanUp = append(b.cleanUp, release)
-	if b.process, err = startProcess(l.options, dataDir, install.ExtensionDir(home)); err != nil {
+	p, err := startProcess(l.options, dataDir, install.ExtensionDir(home))
+	if err != nil {
 		return err
 	}
-	b.cleanUp = append(b.cleanUp, b.stop)
+	b.ends, b.cleanUp = append(b.ends, p.running.Done()), append(b.cleanUp, p.stop)
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(b.running, cancel)()
+	defer context.AfterFunc(p.running, cancel)()
 	if b.hub.Await(ctx, startLimit, func(protocol.Profile) bool { return true }) == nil {
-		return b.startFailure(l.options)
+		return p.startFailure(l.options)
 	}
 	return nil
+}
+
+func (b *owned) hasExited() bool {
+	return slices.ContainsFunc(b.ends, func(end <-chan struct{}) bool {
+		select {
+		case <-end:
+			return true
+		default:
+			return false
+		}
+	})
 }
 
 func (b *owned) close() {

@@ -9,12 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/program"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
@@ -53,7 +52,7 @@ type process struct {
 	command *exec.Cmd
 	pipe    *os.File
 	running context.Context //nolint:containedctx // It ends when the process does.
-	output  tail
+	output  program.Tail
 }
 
 func startProcess(options Options, dataDir, extension string) (*process, error) {
@@ -67,6 +66,20 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 	}
 	if !options.Sandbox {
 		args = append(args, "--no-sandbox")
+	}
+	for flag, value := range map[string]string{
+		"proxy-server": options.Proxy, "proxy-bypass-list": options.ProxyBypass, "user-agent": options.UserAgent,
+	} {
+		if value != "" {
+			args = append(args, "--"+flag+"="+value)
+		}
+	}
+	// Input reaches a cross-site frame only within the real window, so that must hold the viewport and the toolbar.
+	if size := options.Viewport; size.Width > 0 {
+		args = append(args, fmt.Sprintf("--window-size=%d,%d", size.Width+20, size.Height+200))
+	}
+	if options.IgnoreHTTPSErrors {
+		args = append(args, "--ignore-certificate-errors")
 	}
 	commands, toBrowser, inErr := os.Pipe()
 	fromBrowser, replies, outErr := os.Pipe()
@@ -123,31 +136,10 @@ func (p *process) startFailure(options Options) error {
 	case !p.hasExited():
 		return errors.New("the browser started, but the extension did not connect; " +
 			"a snap or Flatpak browser cannot be launched, so pass another --executable-path")
-	case !options.Headless && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
-		return errors.New("the browser exited at once because there is no display; pass --headless")
+	case lacksDisplay(options):
+		return errNoDisplay
 	default:
 		return fmt.Errorf("the browser exited at once; another may be using its profile, or it may need --no-sandbox. It said: %s",
 			p.output.String())
 	}
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex // guards text
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 600
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(string(t.text))
 }

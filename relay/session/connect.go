@@ -64,6 +64,11 @@ func (c *connection) Stopped() {
 	}
 }
 
+// dialled is a connection as a driver.Observer.
+type dialled struct{ *connection }
+
+func (d dialled) TabAdded(tab driver.Tab, info protocol.Tab) { d.s.tabJoined(d.connection, tab, info) }
+
 // connect makes sure that the session is admitted to a browser.
 func (c *Call) connect(ctx context.Context) error {
 	s := c.s
@@ -84,7 +89,7 @@ func (c *Call) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if backend.Endpoint != nil {
+	if backend.Hub == nil {
 		err = s.joinEndpoint(ctx, backend)
 	} else {
 		err = c.joinHub(ctx, backend)
@@ -139,12 +144,17 @@ func (s *Session) enterBackend(ctx context.Context) (*Backend, error) {
 }
 
 func (s *Session) joinEndpoint(ctx context.Context, backend *Backend) error {
-	conn := &connection{s: s}
-	b, err := direct.Connect(ctx, *backend.Endpoint, conn)
+	conn, dial := &connection{s: s}, backend.Dial
+	if dial == nil {
+		dial = cdp.Dial(func(ctx context.Context, observer browser.Observer) (cdp.Port, error) {
+			return direct.Connect(ctx, *backend.Endpoint, observer)
+		})
+	}
+	b, err := dial(ctx, dialled{conn})
 	if err != nil {
 		return err
 	}
-	conn.browser = cdp.Browser{Browser: b}
+	conn.browser = b
 	place := s.lastPlace()
 	s.update(func() { s.conn, s.once = conn, []store.Grant{{Site: consent.AllSites, Level: store.Act}} })
 	if !backend.AdoptExisting && place.Run == "" {
@@ -152,7 +162,7 @@ func (s *Session) joinEndpoint(ctx context.Context, backend *Backend) error {
 	}
 	tabs, err := b.Existing(ctx, func(id int) bool { return backend.AdoptExisting || id == place.Tab })
 	for _, tab := range tabs {
-		s.addTab(conn, cdp.NewTab(tab), protocol.Tab{Lent: true}, tab.ID() == place.Tab)
+		s.addTab(conn, tab, protocol.Tab{Lent: true}, tab.ID() == place.Tab)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/refs"
@@ -53,8 +54,9 @@ type Backend struct {
 	// Diagnose says which link is missing when no browser turns up.
 	Diagnose func() error
 
-	Endpoint      *direct.Endpoint
-	AdoptExisting bool // the endpoint's open tabs join the session
+	Endpoint      *direct.Endpoint // Chromium's debugging port
+	Dial          driver.Dial      // any other browser with no extension
+	AdoptExisting bool             // the endpoint's open tabs join the session
 
 	Fresh     bool   // the browser has only just started
 	Temporary bool   // its downloads folder goes away with it

@@ -18,7 +18,7 @@ const module = "github.com/mcpextension/mcp-extension"
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
-	{"internal/picture", "internal/refs", "internal/schema"},
+	{"internal/picture", "internal/program", "internal/refs", "internal/schema"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
 	{"internal/markdown", "internal/rows"},
@@ -39,6 +39,8 @@ var rows = [][]string{
 
 // speakCDP is the CDP driver, and the transport that speaks to a browser's own endpoint.
 var speakCDP = []string{"internal/driver/cdp", "relay/direct"}
+
+var drivers = []string{"internal/driver/cdp", "internal/driver/bidi", "internal/driver/webdriver", "internal/driver/fake"}
 
 func rowOf(pkg string) int {
 	return slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, pkg) })
@@ -114,7 +116,8 @@ func TestOnlySomeMayImport(t *testing.T) {
 		{"github.com/chromedp/cdproto/*", speakCDP, "only the CDP driver and the transports know the protocol"},
 		{"internal/driver/cdp", []string{"relay/session", "relay/page"}, "a driver is chosen once, where the connection is made"},
 		{"internal/driver/fake", nil, "it is for tests"},
-		{"internal/driver", []string{"internal/engine", "internal/driver/cdp", "internal/driver/fake", "relay/session", "relay/page"},
+		{"internal/program", []string{"relay/launch", "cmd/mcp-extension"}, "only the wrapper starts a browser"},
+		{"internal/driver", slices.Concat(drivers, []string{"internal/engine", "relay/session", "relay/page", "relay/launch"}),
 			"an action or a front end reaches a page only through a Reader or an Actor"},
 	} {
 		for pkg, list := range graph {
