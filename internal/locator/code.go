@@ -2,6 +2,7 @@ package locator
 
 import (
 	"encoding/json"
+	"iter"
 	"strings"
 )
 
@@ -53,8 +54,8 @@ func JavaScript(value any) string {
 		return "page." + string(value)
 	case Options:
 		var fields []string
-		for i := 0; i+1 < len(value); i += 2 {
-			fields = append(fields, value[i].(string)+": "+JavaScript(value[i+1]))
+		for name, inner := range value.all() {
+			fields = append(fields, name+": "+JavaScript(inner))
 		}
 		return "{ " + strings.Join(fields, ", ") + " }"
 	default:
@@ -67,3 +68,13 @@ var escapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, 
 
 // Literal writes text as a JavaScript string.
 func Literal(text string) string { return "'" + escapes.Replace(text) + "'" }
+
+func (o Options) all() iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for i := 0; i+1 < len(o); i += 2 {
+			if !yield(o[i].(string), o[i+1]) {
+				return
+			}
+		}
+	}
+}

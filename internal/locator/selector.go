@@ -1,9 +1,13 @@
 package locator
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Step is one link of a locator. The helper's locate.js gives each kind its meaning, except "frame",
@@ -26,117 +30,164 @@ type Match struct {
 	Flags string  `json:"flags,omitzero"`
 }
 
+// lazily keeps a pattern out of the program's start.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 var (
-	refPattern    = regexp.MustCompile(`^(?:@|aria-ref=|\[?ref=)?e(\d{1,15})\]?$`)
-	enginePattern = regexp.MustCompile(`(?s)^(css|xpath|role|text|id|data-testid|nth|visible)=(.*)$`)
-	regexLiteral  = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
-	// Playwright's own pseudo-classes, where they end a compound selector.
-	pseudoPattern = regexp.MustCompile(`:(?:visible|(has-text|text-is|text)\(("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\))(\s|:|$)`)
+	refPattern    = lazily(`^(?:@|aria-ref=|\[?ref=)?e(\d{1,15})\]?$`)
+	enginePattern = lazily(`(?s)^(\*?)\s*((?:internal:)?[\w-]+)(:light)?\s*=(.*)$`)
+	regexLiteral  = lazily(`(?s)^/(.+)/([dgimsuvy]*)$`)
+	// Quotes mean nothing in a text that does not start with one.
+	bareText = lazily("^\\s*\\*?text\\s*=\\s*[^\\s\"'`]")
 )
 
-// ParseSelector reads a ref, CSS, XPath, or Playwright's text=, nth= and >> forms.
-func ParseSelector(selector string) (steps []Step) {
-	for _, part := range splitChain(selector) {
-		part = strings.TrimSpace(part)
-		engine, body := "css", part
-		if match := enginePattern.FindStringSubmatch(part); match != nil {
-			engine, body = match[1], match[2]
-		}
-		switch ref := refPattern.FindStringSubmatch(part); {
-		case ref != nil:
-			number, _ := strconv.Atoi(ref[1])
-			steps = append(steps, Step{Kind: "ref", Index: number})
-		case engine == "xpath", strings.HasPrefix(part, "//"), strings.HasPrefix(part, ".."), strings.HasPrefix(part, "(//"):
-			steps = append(steps, Step{Kind: "xpath", Value: body})
-		case engine == "text", isQuoted(part):
-			steps = append(steps, Step{Kind: "text", Match: textMatch(body)})
-		case engine == "role":
-			steps = append(steps, parseRole(part, body))
-		case engine == "nth":
-			index, _ := strconv.Atoi(body)
-			steps = append(steps, Step{Kind: "nth", Index: index})
-		case engine == "visible":
-			steps = append(steps, Step{Kind: "visible", Not: body == "false"})
-		case engine != "css":
-			steps = append(steps, Step{Kind: "attribute", Value: engine, Match: &Match{Text: textMatch(body).Text, Exact: true}})
-		default:
-			steps = appendCSS(steps, body)
-		}
+// ParseSelector reads a ref, or a selector in Playwright's language. One that is malformed is left for the page to refuse.
+func ParseSelector(selector string) []Step {
+	steps, err := parseSelector(selector)
+	if err != nil {
+		return []Step{{Kind: "css", Value: selector}}
 	}
 	return steps
 }
 
-var (
-	roleSelector  = regexp.MustCompile(`^(\w+)((?:` + roleAttribute.String() + `)*)$`)
-	roleAttribute = regexp.MustCompile(`\[\s*(name|checked|disabled|expanded|level|pressed|selected|include-hidden)\s*` +
-		`(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|/(?:[^/\\]|\\.)+/[a-z]*|\w+)\s*([is]?))?\s*\]`)
-)
-
-// parseRole reads button[name="Go"][pressed]. What it cannot read is left as CSS, which the page refuses by name.
-func parseRole(whole, body string) Step {
-	parts := roleSelector.FindStringSubmatch(body)
-	if parts == nil {
-		return Step{Kind: "css", Value: whole}
-	}
-	step := Step{Kind: "role", Value: parts[1], States: map[string]any{}}
-	for _, attribute := range roleAttribute.FindAllStringSubmatch(parts[2], -1) {
-		name, value := strings.Replace(attribute[1], "-h", "H", 1), attribute[2]
-		switch number, err := strconv.Atoi(value); {
-		case name == "name" && attribute[3] == "i":
-			step.Match = &Match{Regex: new("^" + regexp.QuoteMeta(textMatch(value).Text) + "$"), Flags: "i"}
-		case name == "name":
-			step.Match = textMatch(value)
-			step.Match.Exact = true
-		case err == nil:
-			step.States[name] = number
-		case strings.Contains(value, "mixed"):
-			step.States[name] = "mixed"
-		default:
-			step.States[name] = value != "false"
+func parseSelector(selector string) (steps []Step, err error) {
+	captured := 0
+	for _, part := range splitChain(selector) {
+		part = strings.TrimSpace(part)
+		star, engine, light, body := "", impliedEngine(part), "", part
+		if match := enginePattern().FindStringSubmatch(part); match != nil && engine != "ref" {
+			star, engine, light, body = match[1], match[2], match[3], strings.TrimSpace(match[4])
+		}
+		step, err := engineStep(engine, body)
+		if err != nil {
+			return nil, err
+		}
+		if steps = append(steps, step); light != "" {
+			steps = append(steps, Step{Kind: "light"})
+		}
+		if star != "" && captured > 0 {
+			return nil, errors.New("only one of its parts can be captured with *")
+		} else if star != "" {
+			captured = len(steps)
 		}
 	}
-	return step
+	if captured > 0 && captured < len(steps) {
+		return append(steps[:captured:captured], Step{Kind: "has", Inner: steps[captured:]}), nil
+	}
+	return steps, nil
 }
 
-func appendCSS(steps []Step, css string) []Step {
-	at := pseudoPattern.FindStringSubmatchIndex(css)
-	if at == nil {
-		return append(steps, Step{Kind: "css", Value: css})
-	}
-	before := css[:at[0]]
-	if before == "" || strings.HasSuffix(before, " ") {
-		before += "*"
-	}
-	steps = append(steps, Step{Kind: "css", Value: before})
-	if at[2] < 0 {
-		steps = append(steps, Step{Kind: "visible"})
-	} else {
-		match := textMatch(css[at[4]:at[5]])
-		match.Exact = css[at[2]:at[3]] == "text-is"
-		steps = append(steps, Step{Kind: "hasText", Match: match})
-	}
-	switch rest := css[at[6]:]; {
-	case strings.TrimSpace(rest) == "":
-		return steps
-	case rest[0] == ':':
-		return append(steps, Step{Kind: "and", Inner: appendCSS(nil, rest)})
+func impliedEngine(part string) string {
+	switch {
+	case refPattern().MatchString(part):
+		return "ref"
+	case strings.HasPrefix(strings.TrimLeft(part, "("), "//"), strings.HasPrefix(part, ".."):
+		return "xpath"
+	case isQuoted(part):
+		return "text"
 	default:
-		return appendCSS(steps, strings.TrimSpace(rest))
+		return "css"
 	}
+}
+
+func engineStep(engine, body string) (Step, error) {
+	switch engine {
+	case "ref":
+		match := refPattern().FindStringSubmatch(body)
+		if match == nil {
+			return Step{}, fmt.Errorf("%q is not a ref", body)
+		}
+		number, err := strconv.Atoi(match[1])
+		return Step{Kind: "ref", Index: number}, err
+	case "css", "xpath":
+		if body == "" {
+			return Step{}, errors.New("one of its parts is empty")
+		}
+		return Step{Kind: engine, Value: body}, nil
+	case "text":
+		if isQuoted(body) {
+			return Step{Kind: "ownText", Match: textMatch(body)}, nil
+		}
+		return Step{Kind: "text", Match: textMatch(body)}, nil
+	case "role":
+		return parseRole(body, false)
+	case "nth":
+		index, err := strconv.Atoi(body)
+		if err != nil {
+			return Step{}, fmt.Errorf("nth= needs a whole number, not %q", body)
+		}
+		return Step{Kind: "nth", Index: index}, nil
+	case "visible":
+		return Step{Kind: "visible", Not: body != "true"}, nil
+	case "id", "data-testid", "data-test-id", "data-test":
+		return Step{Kind: "attribute", Value: engine, Match: &Match{Text: unquote(body), Exact: true}}, nil
+	default:
+		return internalStep(engine, body)
+	}
+}
+
+// internalStep reads the forms in which Playwright prints its own locators, and which agents copy from its messages.
+func internalStep(engine, body string) (Step, error) {
+	switch name, _ := strings.CutPrefix(engine, "internal:"); engine {
+	case "internal:role":
+		return parseRole(body, true)
+	case "internal:text", "internal:label":
+		return Step{Kind: name, Match: flaggedMatch(body)}, nil
+	case "internal:has-text", "internal:has-not-text":
+		return Step{Kind: "hasText", Match: flaggedMatch(body), Not: name == "has-not-text"}, nil
+	case "internal:attr", "internal:testid":
+		attribute, value, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(body, "["), "]"), "=")
+		return Step{Kind: "attribute", Value: attribute, Match: flaggedMatch(value)}, nil
+	case "internal:has", "internal:has-not", "internal:and", "internal:or", "internal:chain":
+		var selector string
+		if json.Unmarshal([]byte(body), &selector) != nil {
+			return Step{}, fmt.Errorf("%s= needs a selector in double quotes", engine)
+		}
+		inner, err := parseSelector(selector)
+		kind := strings.NewReplacer("-not", "", "chain", "within").Replace(name)
+		return Step{Kind: kind, Inner: inner, Not: name == "has-not"}, err
+	case "internal:control":
+		if body == "enter-frame" {
+			return Step{Kind: "frame"}, nil
+		}
+	}
+	return Step{}, fmt.Errorf("%s= is not a kind of selector; there are css=, text=, role=, xpath=, id=, data-testid= and nth=", engine)
 }
 
 func isQuoted(text string) bool {
 	return len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0]
 }
 
+// unquote takes off quotes, if there are any. A backslash within them stands for the character after it.
+func unquote(text string) string {
+	if !isQuoted(text) {
+		return text
+	}
+	var plain strings.Builder
+	for i := 1; i < len(text)-1; i++ {
+		if text[i] == '\\' && i < len(text)-2 {
+			i++
+		}
+		plain.WriteByte(text[i])
+	}
+	return plain.String()
+}
+
 func textMatch(text string) *Match {
-	if regex := regexLiteral.FindStringSubmatch(text); regex != nil {
+	if regex := regexLiteral().FindStringSubmatch(text); regex != nil {
 		return &Match{Regex: &regex[1], Flags: regex[2]}
 	}
-	if isQuoted(text) {
-		return &Match{Text: strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`).Replace(text[1 : len(text)-1]), Exact: true}
+	return &Match{Text: unquote(text), Exact: isQuoted(text)}
+}
+
+// flaggedMatch is textMatch where an i after the quotes makes the match loose, and an s leaves it exact.
+func flaggedMatch(text string) *Match {
+	if quoted := strings.TrimRight(text, "is"); isQuoted(quoted) {
+		return &Match{Text: unquote(quoted), Exact: !strings.HasSuffix(text, "i")}
 	}
-	return &Match{Text: text}
+	return textMatch(text)
 }
 
 // splitChain cuts at each >> outside quotes.
@@ -151,7 +202,7 @@ func splitChain(selector string) (parts []string) {
 			if c == quote {
 				quote = 0
 			}
-		case c == '"' || c == '\'':
+		case (c == '"' || c == '\'' || c == '`') && !bareText().MatchString(selector[start:]):
 			quote = c
 		case strings.HasPrefix(selector[i:], ">>"):
 			parts = append(parts, selector[start:i])

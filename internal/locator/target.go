@@ -4,11 +4,10 @@ package locator
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
-
-	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
 )
 
 const maxTargetBytes = 4096
@@ -21,7 +20,7 @@ type Target struct {
 	Code string
 }
 
-var locatorCall = regexp.MustCompile(`^(?:page\.)?(getBy\w+|locator|frameLocator)\(`)
+var locatorCall = lazily(`^(?:page\.)?(getBy\w+|locator|frameLocator)\(`)
 
 // Parse reads a ref, a selector, or a locator such as getByRole('button', { name: 'Save' }).
 // A locator is parsed, never run.
@@ -32,150 +31,137 @@ func Parse(text, testIDAttribute string) (*Target, error) {
 		return nil, errors.New("target is empty; pass a ref from browser_snapshot, such as e12")
 	case len(text) > maxTargetBytes:
 		return nil, fmt.Errorf("target is over the limit of %d bytes; pass a ref from browser_snapshot", maxTargetBytes)
-	case refPattern.MatchString(text):
+	case refPattern().MatchString(text):
 		return &Target{Text: text, Steps: ParseSelector(text)}, nil
-	case !locatorCall.MatchString(text):
-		return &Target{Text: text, Steps: ParseSelector(text), Code: "locator(" + Literal(text) + ")"}, nil
+	case !locatorCall().MatchString(text):
+		steps, err := parseSelector(text)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a valid selector: %w", text, err)
+		}
+		return &Target{Text: text, Steps: steps, Code: "locator(" + Literal(text) + ")"}, nil
 	}
-	invalid := func(cause error) error {
-		return fmt.Errorf("the locator %s cannot be used: %w; write one such as getByRole('button', { name: 'Save' })", text, cause)
+	var steps []Step
+	written, err := parseChain(text)
+	if err == nil {
+		steps, err = locatorReader{testIDAttribute}.steps(written)
 	}
-	program, err := parser.ParseFile(nil, "", text, parser.IgnoreRegExpErrors, parser.WithDisableSourceMaps)
 	if err != nil {
-		return nil, invalid(err)
-	}
-	statement, ok := program.Body[0].(*ast.ExpressionStatement)
-	if !ok || len(program.Body) > 1 {
-		return nil, invalid(errors.New("it is not one expression"))
-	}
-	steps, err := locatorReader{testIDAttribute}.chain(statement.Expression)
-	if err != nil {
-		return nil, invalid(err)
+		return nil, fmt.Errorf("the locator %s cannot be used: %w; write one such as getByRole('button', { name: 'Save' })", text, err)
 	}
 	return &Target{Text: text, Steps: steps, Code: strings.TrimPrefix(text, "page.")}, nil
 }
 
 type locatorReader struct{ testIDAttribute string }
 
-func (r locatorReader) chain(expression ast.Expression) (steps []Step, err error) {
-	if name, ok := expression.(*ast.Identifier); ok && name.Name == "page" {
-		return nil, nil
-	}
-	call, ok := expression.(*ast.CallExpression)
-	if !ok {
-		return nil, errors.New("only locator calls with literal arguments are understood")
-	}
-	var method string
-	switch callee := call.Callee.(type) {
-	case *ast.Identifier:
-		method = callee.Name.String()
-	case *ast.DotExpression:
-		if steps, err = r.chain(callee.Left); err != nil {
-			return nil, err
-		}
-		method = callee.Identifier.Name.String()
-	}
-	args := make([]any, 2+len(call.ArgumentList))
-	for i, argument := range call.ArgumentList {
-		if args[i], err = r.value(argument); err != nil {
+func (r locatorReader) steps(written chain) (steps []Step, err error) {
+	for _, call := range written {
+		if steps, err = r.extend(steps, call); err != nil {
 			return nil, err
 		}
 	}
-	more, err := r.steps(method, args[0], args[1])
-	return append(steps, more...), err
+	return steps, nil
 }
 
-func (r locatorReader) value(expression ast.Expression) (any, error) {
-	switch e := expression.(type) {
-	case *ast.StringLiteral:
-		return e.Value.String(), nil
-	case *ast.TemplateLiteral:
-		if len(e.Expressions) == 0 {
-			return e.Elements[0].Parsed.String(), nil
-		}
-	case *ast.BooleanLiteral:
-		return e.Value, nil
-	case *ast.NumberLiteral:
-		if number, ok := e.Value.(int64); ok {
-			return int(number), nil
-		}
-	case *ast.UnaryExpression:
-		operand, _ := r.value(e.Operand)
-		if number, ok := operand.(int); ok && e.Operator.String() == "-" {
-			return -number, nil
-		}
-	case *ast.RegExpLiteral:
-		return &Match{Regex: &e.Pattern, Flags: e.Flags}, nil
-	case *ast.ObjectLiteral:
-		return r.object(e)
-	}
-	return r.chain(expression)
-}
-
-func (r locatorReader) object(literal *ast.ObjectLiteral) (_ map[string]any, err error) {
-	object := map[string]any{}
-	for _, property := range literal.Value {
-		keyed, _ := property.(*ast.PropertyKeyed)
-		if keyed == nil {
-			return nil, errors.New("options must be written as name: value")
-		}
-		key, _ := keyed.Key.(*ast.StringLiteral)
-		if key == nil {
-			return nil, errors.New("options must have plain names")
-		}
-		if object[key.Value.String()], err = r.value(keyed.Value); err != nil {
-			return nil, err
-		}
-	}
-	return object, nil
-}
-
-var attributeByMethod = map[string]string{"getByPlaceholder": "placeholder", "getByAltText": "alt", "getByTitle": "title"}
-
-func (r locatorReader) steps(method string, first, second any) ([]Step, error) {
-	options, _ := second.(map[string]any)
-	exact, _ := options["exact"].(bool)
-	match := matchOf(first, exact || method == "getByTestId")
-	text, isText := first.(string)
-	inner, isLocator := first.([]Step)
-	index, isIndex := first.(int)
-	for name := range options {
-		known := method == "getByRole" || method == "locator" || name == "exact" && strings.HasPrefix(method, "getBy") && method != "getByTestId"
-		if !known {
-			return nil, fmt.Errorf("%s() has no option %q", method, name)
-		}
-	}
+func (r locatorReader) extend(steps []Step, call link) ([]Step, error) {
+	method := call.method
+	text, isText := call.arg(0).(string)
+	inner, isLocator := call.arg(0).(chain)
+	index, isIndex := call.arg(0).(int)
+	options, _ := call.arg(1).(Options)
 	switch {
-	case method == "getByRole" && isText:
-		return roleStep(text, options)
-	case method == "getByText" && match != nil:
-		return []Step{{Kind: "text", Match: match}}, nil
-	case method == "getByLabel" && match != nil:
-		return []Step{{Kind: "label", Match: match}}, nil
-	case method == "getByTestId" && match != nil:
-		return []Step{{Kind: "attribute", Value: r.testIDAttribute, Match: match}}, nil
-	case attributeByMethod[method] != "" && match != nil:
-		return []Step{{Kind: "attribute", Value: attributeByMethod[method], Match: match}}, nil
+	case strings.HasPrefix(method, "getBy"):
+		step, err := r.getBy(method, call.arg(0), maps.Collect(options.all()))
+		return append(steps, step), err
 	case method == "locator" && isText:
-		return filterSteps(ParseSelector(text), options)
+		more, err := parseSelector(text)
+		if err != nil {
+			return nil, err
+		}
+		return r.filter(append(steps, more...), options)
 	case method == "locator" && isLocator:
-		return filterSteps(inner, options)
-	case method == "frameLocator" && isText:
-		return append(ParseSelector(text), Step{Kind: "frame"}), nil
-	case method == "contentFrame":
-		return []Step{{Kind: "frame"}}, nil
+		more, err := r.inSameFrame(steps, inner)
+		if err != nil {
+			return nil, err
+		}
+		return r.filter(append(steps, Step{Kind: "within", Inner: more}), options)
+	case len(options) > 0:
+		return nil, fmt.Errorf("%s() has no option %q", method, options[0])
 	case method == "filter":
-		options, _ = first.(map[string]any)
-		return filterSteps(nil, options)
+		options, _ = call.arg(0).(Options)
+		return r.filter(steps, options)
 	case (method == "and" || method == "or") && isLocator:
-		return []Step{{Kind: method, Inner: inner}}, nil
+		more, err := r.inSameFrame(steps, inner)
+		return append(steps, Step{Kind: method, Inner: more}), err
+	case method == "frameLocator" && isText:
+		more, err := parseSelector(text)
+		return append(append(steps, more...), Step{Kind: "frame"}), err
+	case method == "contentFrame":
+		return append(steps, Step{Kind: "frame"}), nil
+	case method == "owner" && endsInFrame(steps):
+		return steps[:len(steps)-1], nil
+	case method == "describe" && isText:
+		return steps, nil
+	case method == "visible":
+		return append(steps, Step{Kind: "visible"}), nil
 	case method == "nth" && isIndex, method == "first":
-		return []Step{{Kind: "nth", Index: index}}, nil
+		return pick(steps, index), nil
 	case method == "last":
-		return []Step{{Kind: "nth", Index: -1}}, nil
+		return pick(steps, -1), nil
 	default:
-		return nil, fmt.Errorf("%s() is not a locator method, or has the wrong arguments", method)
+		return nil, notAMethod(method)
 	}
+}
+
+func notAMethod(name string) error {
+	return fmt.Errorf("%s() is not a locator method, or has the wrong arguments", name)
+}
+
+func isFrame(step Step) bool        { return step.Kind == "frame" }
+func endsInFrame(steps []Step) bool { return len(steps) > 0 && isFrame(steps[len(steps)-1]) }
+
+// pick takes one of the matches, which for a frame locator are the frames.
+func pick(steps []Step, index int) []Step {
+	at := len(steps)
+	if endsInFrame(steps) {
+		at--
+	}
+	return slices.Insert(steps, at, Step{Kind: "nth", Index: index})
+}
+
+// inSameFrame reads a locator that is an argument of outer, and leaves out the way to the frame that both are in.
+func (r locatorReader) inSameFrame(outer []Step, written chain) ([]Step, error) {
+	steps, err := r.steps(written)
+	way := len(steps)
+	for way > 0 && !isFrame(steps[way-1]) {
+		way--
+	}
+	if way > 0 && (way > len(outer) || !reflect.DeepEqual(steps[:way], outer[:way]) || slices.ContainsFunc(outer[way:], isFrame)) {
+		return nil, errors.New("locators that are combined must be in the same frame")
+	}
+	return steps[way:], err
+}
+
+func (r locatorReader) getBy(method string, first any, options map[string]any) (Step, error) {
+	if role, isText := first.(string); isText && method == "getByRole" {
+		return roleStep(role, options)
+	}
+	for name := range options {
+		if name != "exact" || method == "getByTestId" {
+			return Step{}, fmt.Errorf("%s() has no option %q", method, name)
+		}
+	}
+	step, known := map[string]Step{
+		"getByText":        {Kind: "text"},
+		"getByLabel":       {Kind: "label"},
+		"getByTestId":      {Kind: "attribute", Value: r.testIDAttribute},
+		"getByPlaceholder": {Kind: "attribute", Value: "placeholder"},
+		"getByAltText":     {Kind: "attribute", Value: "alt"},
+		"getByTitle":       {Kind: "attribute", Value: "title"},
+	}[method]
+	if step.Match = matchOf(first, options["exact"] == true || method == "getByTestId"); !known || step.Match == nil {
+		return step, notAMethod(method)
+	}
+	return step, nil
 }
 
 func matchOf(value any, exact bool) *Match {
@@ -186,32 +172,23 @@ func matchOf(value any, exact bool) *Match {
 	return regex
 }
 
-func roleStep(role string, options map[string]any) ([]Step, error) {
-	exact, _ := options["exact"].(bool)
-	step := Step{Kind: "role", Value: role, Match: matchOf(options["name"], exact), States: map[string]any{}}
-	for name, value := range options {
-		switch name {
-		case "name", "exact":
-		case "checked", "disabled", "expanded", "includeHidden", "level", "pressed", "selected":
-			step.States[name] = value
-		default:
-			return nil, fmt.Errorf("getByRole() has no option %q", name)
-		}
-	}
-	return []Step{step}, nil
-}
-
-func filterSteps(steps []Step, options map[string]any) ([]Step, error) {
-	for name, value := range options {
+func (r locatorReader) filter(steps []Step, options Options) ([]Step, error) {
+	for name, value := range options.all() {
 		match := matchOf(value, false)
-		inner, isLocator := value.([]Step)
+		written, isLocator := value.(chain)
+		visible, isBool := value.(bool)
 		switch {
+		case (name == "hasText" || name == "hasNotText") && value == "": // Playwright takes it for no filter.
 		case (name == "hasText" || name == "hasNotText") && match != nil:
 			steps = append(steps, Step{Kind: "hasText", Match: match, Not: name == "hasNotText"})
 		case (name == "has" || name == "hasNot") && isLocator:
+			inner, err := r.inSameFrame(steps, written)
+			if err != nil {
+				return nil, err
+			}
 			steps = append(steps, Step{Kind: "has", Inner: inner, Not: name == "hasNot"})
-		case name == "visible":
-			steps = append(steps, Step{Kind: "visible", Not: value == false})
+		case name == "visible" && isBool:
+			steps = append(steps, Step{Kind: "visible", Not: !visible})
 		default:
 			return nil, fmt.Errorf("the filter %q is unknown, or has the wrong kind of value", name)
 		}

@@ -26,11 +26,20 @@ func TestParseTarget(t *testing.T) {
 		{"#e12", []Step{css("#e12")}},
 		{`ul > li[title="a >> b"]`, []Step{css(`ul > li[title="a >> b"]`)}},
 		{"e12 >> text=Go >> nth=-1", []Step{ref, {Kind: "text", Match: loose}, {Kind: "nth", Index: -1}}},
-		{`"Go"`, []Step{{Kind: "text", Match: exact}}},
+		{`"Go"`, []Step{{Kind: "ownText", Match: exact}}},
 		{"//a[1]", []Step{{Kind: "xpath", Value: "//a[1]"}}},
 		{"id=Go", []Step{{Kind: "attribute", Value: "id", Match: exact}}},
-		{`li:has-text("Go") a:visible`, []Step{css("li"), {Kind: "hasText", Match: loose}, css("a"), {Kind: "visible"}}},
-		{`:text-is('Go')`, []Step{css("*"), {Kind: "hasText", Match: exact}}},
+		{`text=it's >> b`, []Step{{Kind: "text", Match: &Match{Text: "it's"}}, css("b")}},
+		{`*css=li >> text=Go`, []Step{css("li"), {Kind: "has", Inner: []Step{{Kind: "text", Match: loose}}}}},
+		{`role=link[name="Go"][level=2]`, []Step{{Kind: "role", Value: "link", Match: exact, States: map[string]any{"level": 2}}}},
+		{`role=link[name^='a.b' i]`, []Step{{Kind: "role", Value: "link", Match: &Match{Regex: new(`^a\.b`), Flags: "i"}}}},
+		{`internal:role=link[name="Go"i]`, []Step{{Kind: "role", Value: "link", Match: loose}}},
+		{"frameLocator('#f').nth(1).owner()", []Step{css("#f"), {Kind: "nth", Index: 1}}},
+		{"locator('a').locator(locator('b').first())", []Step{css("a"), {Kind: "within", Inner: []Step{css("b"), {Kind: "nth"}}}}},
+		{
+			"frameLocator('#f').locator('a').or(frameLocator('#f').locator('b'))",
+			[]Step{css("#f"), frame, css("a"), {Kind: "or", Inner: []Step{css("b")}}},
+		},
 		{"page.getByRole('link', { name: `Go`, exact: true })", []Step{{Kind: "role", Value: "link", Match: exact}}},
 		{`getByRole("heading", { level: 2 })`, []Step{{Kind: "role", Value: "heading", States: map[string]any{"level": 2}}}},
 		{`getByText(/(?<=a)\d/i).last()`, []Step{{Kind: "text", Match: &Match{Regex: new(`(?<=a)\d`), Flags: "i"}}, {Kind: "nth", Index: -1}}},
@@ -51,13 +60,20 @@ func TestParseTarget(t *testing.T) {
 
 func TestBadTargetsAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		" ":                                    "empty",
-		strings.Repeat("a", maxTargetBytes+1):  "over the limit",
-		"getByText('open":                      "cannot be used",
-		"getByText('a'); getByText('b')":       "not one expression",
-		"getByText(document.title)":            "literal arguments",
-		"getByText(`${1}`)":                    "literal arguments",
-		"getByText('a').click()":               "click() is not a locator method",
+		" ":                                   "empty",
+		strings.Repeat("a", maxTargetBytes+1): "over the limit",
+		"getByText('open":                     "cannot be used",
+		"getByText('a'); getByText('b')":      "not one expression",
+		"getByText(document.title)":           "literal arguments",
+		"getByText(`${1}`)":                   "literal arguments",
+		"getByText('a').click()":              "click() is not a locator method",
+		"a >> >> b":                           "is empty",
+		"label=Go":                            "label= is not a kind of selector",
+		"*css=a >> *css=b":                    "only one",
+		"role=link[name":                      "is not of the form",
+		"a >> nth=last":                       "whole number",
+		"getByRole('a', { level: '2' })":      "wrong kind",
+		"locator('a').or(frameLocator('b').locator('a'))": "same frame",
 		"getByRole()":                          "wrong arguments",
 		"getByRole('a', { label: 'b' })":       `no option "label"`,
 		"getByRole('a', { name })":             "name: value",
@@ -76,6 +92,16 @@ func TestLiteralsReadBack(t *testing.T) {
 		got, err := Parse("getByText("+Literal(text)+")", "")
 		if err != nil || got.Steps[0].Match.Text != text {
 			t.Fatalf("got %+v, %v", got, err)
+		}
+	})
+}
+
+func TestAnySelectorIsReadOrRefused(t *testing.T) {
+	pieces := strings.Fields(`>> * = css text role nth internal: has attr :light " ' \ [ ] name / i a 1 ( ) e1 ref`)
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
+		if got, err := Parse(text, ""); err == nil && len(got.Steps) == 0 {
+			t.Fatalf("%q was taken, and finds the whole page", text)
 		}
 	})
 }

@@ -1,48 +1,32 @@
 // Finds elements by the steps of a locator, as internal/locator defines them.
-import { collapse, flatChildren, isVisible, lineage, Obstacle, queryDeep, referencedBy } from './dom.js';
+import { compileCSS, inOrder, lightFirst } from './css.js';
+import { collapse, isVisible, lineage, Obstacle, queryDeep, referencedBy } from './dom.js';
 import { isFold } from './folds.js';
-import { labelsOf, nameOf, UNRENDERED_TAGS } from './names.js';
+import { labelsOf, nameOf } from './names.js';
 import { elementByRef, held } from './refs.js';
-import { roleOf, statesOf } from './roles.js';
+import { isDisabled, roleOf, statesOf } from './roles.js';
+import { hasText, holdsText, matcher, ownsText, textOf } from './texts.js';
 
 /**
- * @typedef {{text?: string, regex?: string, flags?: string, exact?: boolean}} Match
+ * @typedef {import('./texts.js').Match} Match
  * @typedef {{kind: string, value?: string, index?: number, match?: Match, inner?: Step[], not?: boolean,
  *   states?: Record<string, unknown>}} Step
  * @typedef {Element | Document} Scope
  */
 
-/** @param {Match | undefined} match @returns {(text: string) => boolean} */
-export function matcher({ text = '', regex, flags = '', exact } = {}) {
-  if (regex !== undefined) {
-    const pattern = new RegExp(regex, flags.replace(/[gy]/g, ''));
-    return candidate => pattern.test(candidate);
-  }
-  const wanted = exact ? collapse(text) : collapse(text).toLowerCase();
-  return candidate => (exact ? collapse(candidate) === wanted : collapse(candidate).toLowerCase().includes(wanted));
-}
-
-/** @param {Node} node @param {Map<Node, string>} known @returns {string} */
-function textOf(node, known) {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-  if (UNRENDERED_TAGS.has(node.localName)) return '';
-  if (node instanceof HTMLInputElement) return ['button', 'submit'].includes(node.type) ? node.value : '';
-  const text = known.get(node) ?? Array.from(flatChildren(node), child => textOf(child, known)).join('');
-  known.set(node, text);
-  return text;
-}
-
-/** The smallest elements whose text matches. @param {Scope} scope @param {Match | undefined} match */
-function byText(scope, match) {
-  const matches = matcher(match);
-  const known = new Map();
-  /** @param {Node} node */
-  const hit = node => node instanceof Element && textOf(node, known) !== '' && matches(textOf(node, known));
-  const candidates = [...(scope instanceof Element ? [scope] : []), ...queryDeep(scope, ':not(html, slot)')];
-  return candidates.filter(
-    element => hit(element) && ![...flatChildren(element)].some(child => child.nodeName !== 'SLOT' && hit(child)),
-  );
-}
+/** Roles that snapshots leave out as saying nothing, and that a locator can still ask for. @type {Record<string, string>} */
+const QUIET_ROLES = {
+  document: 'html',
+  form: 'form[name]',
+  img: 'svg',
+  mark: 'mark',
+  none: '[role=none]',
+  presentation: '[role=presentation], img[alt=""]',
+  subscript: 'sub',
+  superscript: 'sup',
+  term: 'dfn',
+  time: 'time',
+};
 
 /** @param {Element} element */
 function isExposed(element) {
@@ -51,27 +35,49 @@ function isExposed(element) {
   return rendered && !lineage(element).some(ancestor => ancestor.getAttribute('aria-hidden') === 'true');
 }
 
-/** @param {Scope} scope @param {Step} step */
-function byRole(scope, { value: role = '', match, states: { includeHidden, ...states } = {} }) {
-  const matches = matcher(match);
-  return queryDeep(scope, '*').filter(element => {
-    if (roleOf(element) !== role || (!includeHidden && !isExposed(element))) return false;
-    /** @type {Record<string, unknown>} */
-    const actual = statesOf(element, role);
-    return (
-      Object.entries(states).every(([name, wanted]) => (actual[name] ?? false) === wanted) &&
-      (!match || matches(nameOf(element, role)))
-    );
-  });
+/** @param {Element} element @param {string} role */
+function hasRole(element, role) {
+  const actual = roleOf(element);
+  return actual ? actual === role : Object.hasOwn(QUIET_ROLES, role) && element.matches(QUIET_ROLES[role]);
 }
 
-/** @param {Scope} scope @param {Match | undefined} match */
-function byLabel(scope, match) {
-  const matches = matcher(match);
-  return queryDeep(scope, '*').filter(element => {
-    const labels = [...referencedBy(element, 'aria-labelledby'), ...labelsOf(element)].map(label => label.textContent);
-    return [...labels, element.getAttribute('aria-label')].some(label => label && matches(label));
-  });
+/** @param {Element} element @param {string} role @param {string} name */
+function stateOf(element, role, name) {
+  if (name === 'disabled') return isDisabled(element);
+  const state = /** @type {Record<string, unknown>} */ (statesOf(element, role))[name];
+  return name === 'expanded' ? state : (state ?? false); // What cannot expand is not collapsed either.
+}
+
+/** @param {Element} element */
+const descriptionOf = element =>
+  collapse(
+    referencedBy(element, 'aria-describedby')
+      .map(source => source.textContent)
+      .join(' ') ||
+      element.getAttribute('aria-description') ||
+      element.getAttribute('title') ||
+      '',
+  );
+
+/** @param {Step} step @returns {(element: Element) => boolean} */
+function byRole({ value: role = '', match, states: { includeHidden, description, ...states } = {} }) {
+  const [named, described] = [matcher(match), matcher(/** @type {Match} */ (description))];
+  return element =>
+    hasRole(element, role) &&
+    (Boolean(includeHidden) || isExposed(element)) &&
+    Object.entries(states).every(([name, wanted]) => stateOf(element, role, name) === wanted) &&
+    (!match || named(nameOf(element, role, Boolean(includeHidden) && !isExposed(element)))) &&
+    (!description || described(descriptionOf(element)));
+}
+
+/** Only the labels that name an element count. @param {Match | undefined} match @returns {(element: Element) => boolean} */
+function byLabel(match) {
+  const [matches, known] = [matcher(match), new Map()];
+  return element => {
+    const [referenced, own] = [referencedBy(element, 'aria-labelledby'), element.getAttribute('aria-label')];
+    if (!referenced.length && own?.trim()) return matches(own);
+    return (referenced.length ? referenced : [...labelsOf(element)]).some(label => matches(textOf(label, known)));
+  };
 }
 
 /** @param {Scope} scope @param {string} expression */
@@ -83,52 +89,66 @@ function byXPath(scope, expression) {
   );
 }
 
-/** @param {Scope} scope @param {Step} step @returns {Element[]} */
-function search(scope, step) {
-  const { kind, value = '', index = 0, match } = step;
+/** @param {(element: Element) => boolean} test @returns {(scope: Scope) => Element[]} */
+const below = test => scope => lightFirst(queryDeep(scope, '*').filter(test), scope);
+
+/** @param {(element: Element) => boolean} test @returns {(scope: Scope) => Element[]} */
+const atOrBelow = test => scope => [...(scope instanceof Element && test(scope) ? [scope] : []), ...below(test)(scope)];
+
+/** @param {Step} step @returns {(scope: Scope) => Element[]} */
+function searcher(step) {
+  const { kind, value = '', index = 0, match, inner = [] } = step;
   switch (kind) {
     case 'ref':
       if (isFold(index))
         throw new Obstacle('it is a folded part of the page; open it with browser_snapshot, or use browser_find');
-      return [elementByRef(index) ?? []].flat();
+      return () => [elementByRef(index) ?? []].flat();
     case 'handle':
-      return [held(index)];
+      return () => [held(index)];
     case 'css':
-      return queryDeep(scope, value.startsWith('>') ? `:scope ${value}` : value);
+      return compileCSS(value);
     case 'xpath':
-      return byXPath(scope, value);
+      return scope => byXPath(scope, value);
     case 'role':
-      return byRole(scope, step);
+      return below(byRole(step));
     case 'text':
-      return byText(scope, match);
+      return atOrBelow(holdsText(match));
+    case 'ownText':
+      return atOrBelow(ownsText(match));
     case 'label':
-      return byLabel(scope, match);
+      return below(byLabel(match));
+    case 'within':
+      return scope => locate(inner, scope);
     default: {
       const matches = matcher(match);
-      return queryDeep(scope, `[${CSS.escape(value)}]`).filter(element => matches(element.getAttribute(value) ?? ''));
+      return below(element => element.hasAttribute(value) && matches(element.getAttribute(value) ?? ''));
     }
   }
 }
 
-/** @param {Element[]} found @param {Step} step @param {Scope} start @returns {Element[] | undefined} */
-function narrow(found, { kind, index = 0, match, inner = [], not = false }, start) {
+/** @param {Scope[]} scopes @param {Step} step @param {Scope} start @returns {Element[]} */
+function advance(scopes, step, start) {
+  const { kind, index = 0, match, inner = [], not = false } = step;
+  const found = () => scopes.map(scope => (scope instanceof Element ? scope : document.documentElement));
+  /** @param {(element: Element) => boolean} test */
+  const keep = test => found().filter(element => test(element) !== not);
   switch (kind) {
     case 'nth':
-      return [found.at(index) ?? []].flat();
-    case 'hasText': {
-      const [matches, known] = [matcher(match), new Map()];
-      return found.filter(element => matches(textOf(element, known)) !== not);
-    }
+      return [found().at(index) ?? []].flat();
+    case 'hasText':
+      return keep(hasText(match));
     case 'has':
-      return found.filter(element => locate(inner, element).length > 0 !== not);
+      return keep(element => locate(inner, element).length > 0);
     case 'visible':
-      return found.filter(element => isVisible(element) !== not);
+      return keep(isVisible);
+    case 'light':
+      return keep(element => element.getRootNode() === start.getRootNode());
     case 'and':
-      return [...new Set(found).intersection(new Set(locate(inner, start)))];
+      return keep(Set.prototype.has.bind(new Set(locate(inner, start))));
     case 'or':
-      return [...new Set([...found, ...locate(inner, start)])].sort((a, b) =>
-        a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
-      );
+      return inOrder(new Set([...found(), ...locate(inner, start)]), start);
+    default:
+      return [...new Set(scopes.flatMap(searcher(step)))];
   }
 }
 
@@ -138,7 +158,7 @@ export function locate(steps, start = document) {
   let found;
   for (const step of steps) {
     try {
-      found = narrow(found ?? [], step, start) ?? [...new Set((found ?? [start]).flatMap(scope => search(scope, step)))];
+      found = advance(found ?? [start], step, start);
     } catch (error) {
       if (/** @type {Error} */ (error).name !== 'SyntaxError') throw error;
       throw new Obstacle(
@@ -151,7 +171,5 @@ export function locate(steps, start = document) {
 
 /** Whether text is on show, in the document or in a shadow tree. @param {string} text */
 export function showsText(text) {
-  const matches = matcher({ text });
-  if (matches(document.body?.innerText ?? '')) return true;
-  return byText(document, { text }).some(isVisible);
+  return matcher({ text })(document.body?.innerText ?? '') || below(holdsText({ text }))(document).some(isVisible);
 }

@@ -25,8 +25,8 @@ const RANGE_ROLES = new Set(['meter', 'progressbar', 'scrollbar', 'slider', 'spi
 const REPLACED_TAGS = new Set(['audio', 'iframe', 'img', 'input', 'meter', 'progress', 'select', 'textarea', 'video']);
 export const UNRENDERED_TAGS = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'defs']);
 
-/** @param {Element} element @param {string} role */
-export function nameOf(element, role) {
+/** @param {Element} element @param {string} role @param {boolean} [includeHidden] for an element that is hidden itself */
+export function nameOf(element, role, includeHidden = false) {
   const byContent = NAMED_BY_CONTENT.has(role);
   if (!byContent && !element.hasAttributes() && !mayBeNamedByHost(element)) return '';
   /** @type {Traversal} */
@@ -35,7 +35,7 @@ export function nameOf(element, role) {
     visited: new Set([element]),
     budget: { left: MAX_ELEMENTS_IN_NAME },
     referenced: false,
-    includeHidden: false,
+    includeHidden,
   };
   return (
     tidy(fromReferences(element, traversal)) ||
