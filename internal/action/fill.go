@@ -186,8 +186,8 @@ func (t typist) submit(ctx context.Context, last typingStep) error {
 	if difference := last.difference("it"); difference != "" {
 		return engine.Refuse("%s. Enter was not pressed", difference)
 	}
-	_, err := t.actor.Focused(ctx)
-	if err = cmp.Or(err, t.field.Document().Interruption()); err == nil && !last.FocusKept {
+	err := cmp.Or(t.actor.CheckFocus(ctx), t.field.Document().Interruption())
+	if err == nil && !last.FocusKept {
 		err = errors.New("the page moved the focus to something else")
 	}
 	if err != nil {

@@ -87,6 +87,7 @@ type Setup struct {
 type Frame struct {
 	ID      tabstate.FrameID
 	Process tabstate.ProcessID
+	Main    bool // it is known to be the tab's own
 }
 
 // Helper is the script that the engine keeps in each document.

@@ -137,7 +137,8 @@ func (d *Document) start(ctx context.Context) error {
 	}
 	err := p.wait(ctx, func(ctx context.Context) (err error) {
 		source, name := scripts.Helper()
-		d.realm, err = p.tab.Realm(ctx, driver.Frame{ID: d.frame.ID, Process: d.process}, driver.Helper{Source: source, Name: name})
+		frame := driver.Frame{ID: d.frame.ID, Process: d.process, Main: d.frame == p.mainFrame()}
+		d.realm, err = p.tab.Realm(ctx, frame, driver.Helper{Source: source, Name: name})
 		if err != nil {
 			return err
 		}

@@ -48,6 +48,16 @@ func (r *Reader) Focused(ctx context.Context) (Focused, error) {
 	return r.Unasking().focused(ctx, false)
 }
 
+// CheckFocus fails if the focus is in a frame with no grant.
+func (r *Reader) CheckFocus(ctx context.Context) (err error) {
+	if len(r.page.frames()) > 1 {
+		_, err = r.Focused(ctx)
+	} else {
+		_, err = r.Unasking().Top(ctx)
+	}
+	return err
+}
+
 // AwaitFocusIn checks that keys will reach a document: focus crosses between processes with a delay.
 func (a *Actor) AwaitFocusIn(ctx context.Context, d *Document) error {
 	if len(a.page.frames()) == 1 {

@@ -47,7 +47,11 @@ func (t *Tab) Attach(ctx context.Context, to driver.Follower, setup driver.Setup
 // setUp enables what the engine needs in the tab or in an out-of-process frame. Runtime comes later: see console.go.
 func (t *Tab) setUp(ctx context.Context, in process) error {
 	var private bool
-	if t.locked(func() { private = t.private }); private {
+	t.locked(func() {
+		private = t.private
+		delete(t.replay.allowance, in)
+	})
+	if private {
 		send(t, in, runtime.DiscardConsoleEntries, cdp.Empty{})
 		send(t, in, log.Clear, cdp.Empty{})
 	}

@@ -66,7 +66,15 @@ type replayed struct {
 
 // CollectConsole implements driver.ConsoleCollector.
 func (t *Tab) CollectConsole(in process) (finish func(context.Context)) {
-	t.locked(func() { delete(t.replay.allowance, in) })
+	var silent bool // Messages are being sent as they come, and none has.
+	t.locked(func() {
+		if silent = t.replay.allowance[in] == browserKeeps; !silent {
+			delete(t.replay.allowance, in)
+		}
+	})
+	if silent {
+		return func(context.Context) {}
+	}
 	send(t, in, runtime.Disable, cdp.Empty{})
 	enabled := send(t, in, runtime.Enable, cdp.Empty{})
 	ofProcess := func(m replayed) bool { return m.context.process == in }
@@ -92,7 +100,9 @@ func (t *Tab) CollectConsole(in process) (finish func(context.Context)) {
 			if t.replay.allowance == nil {
 				t.replay.allowance = map[process]int{}
 			}
-			t.replay.allowance[in] = browserKeeps
+			if !flooding {
+				t.replay.allowance[in] = browserKeeps - min(1, len(t.replay.messages)) // One may have come just now.
+			}
 		})
 	}
 }

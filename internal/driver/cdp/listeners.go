@@ -56,10 +56,8 @@ func (r *realm) newListeners(ctx context.Context) (nodes []cdp.BackendNodeID, er
 	if known.crowded {
 		return nil, nil
 	}
-	if r.pageSide == "" {
-		if r.pageSide, err = r.inPageWorld(ctx, 0, ""); err != nil {
-			return nil, err
-		}
+	if err := r.findPageSide(ctx); err != nil {
+		return nil, err
 	}
 	// It must not pierce. That would list the nodes of child frames, and resolving one of those here corrupts its frame's helper.
 	params := domdebugger.GetEventListenersParams{ObjectID: r.pageSide, Depth: new(int64(-1))}

@@ -85,10 +85,8 @@ func (r *realm) CallWithNode(ctx context.Context, node tabstate.Node, args ...an
 }
 
 func (r *realm) CallInPage(ctx context.Context, function string, handles []int) (_ driver.Answer, err error) {
-	if r.pageSide == "" {
-		if r.pageSide, err = r.inPageWorld(ctx, 0, ""); err != nil {
-			return nil, err
-		}
+	if err := r.findPageSide(ctx); err != nil {
+		return nil, err
 	}
 	if len(handles) > 0 {
 		defer r.releaseScratch()
@@ -102,6 +100,32 @@ func (r *realm) CallInPage(ctx context.Context, function string, handles []int) 
 	return r.start(r.pageSide, function, elements...), nil
 }
 
+func (r *realm) findPageSide(ctx context.Context) (err error) {
+	if r.pageSide != "" {
+		return nil
+	}
+	if !r.frame.Main {
+		r.pageSide, err = r.inPageWorld(ctx, 0, "")
+		return err
+	}
+	// That takes four round trips, and the main frame needs only one.
+	asked := send(r.tab, root, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
+	if err := r.stillThere(ctx); err != nil {
+		return err
+	}
+	document, err := asked.wait(ctx)
+	if err == nil {
+		r.pageSide = document.Result.ObjectID
+	}
+	return err
+}
+
+// stillThere proves that the commands sent before it ran in the helper's document, and not in the next.
+func (r *realm) stillThere(ctx context.Context) error {
+	_, err := r.start(r.helper, "function () {}")(ctx)
+	return err
+}
+
 // inPageWorld returns an element, or the document for handle 0, as the page's own scripts see it.
 func (r *realm) inPageWorld(ctx context.Context, handle int, group string) (runtime.RemoteObjectID, error) {
 	node, err := r.describe(ctx, handle)
@@ -112,9 +136,7 @@ func (r *realm) inPageWorld(ctx context.Context, handle int, group string) (runt
 	if err != nil {
 		return "", err
 	}
-	// Node ids repeat across processes. If the helper still answers, the id was resolved in its document.
-	_, err = r.start(r.helper, "function () {}")(ctx)
-	return object, err
+	return object, r.stillThere(ctx) // Node ids repeat across processes.
 }
 
 func (r *realm) describe(ctx context.Context, handle int) (*cdp.Node, error) {

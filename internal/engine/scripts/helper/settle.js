@@ -2,14 +2,29 @@
 import { changes, isRestless } from './changes.js';
 import { focusedElement, nextFrame } from './dom.js';
 
+const SLICES_MS = 50;
+
 /** @typedef {{countBefore: number, drawn: Promise<void>}} Frame */
 
 /** @returns {Frame} */
 const comingFrame = () => ({ countBefore: changes.count, drawn: nextFrame() });
 
+/** The frame after the input event that is being dispatched. What its listeners change at once is no sign that more will follow. */
+function frameAfterEvent() {
+  const frame = comingFrame();
+  let counted = false;
+  const count = () => {
+    if (!counted) frame.countBefore = changes.count;
+    counted = true;
+  };
+  requestAnimationFrame(count);
+  setTimeout(count);
+  return frame;
+}
+
 /**
  * @type {{channel: string, quietMs: number, restless: boolean, animations: Set<Animation>, timers?: PromiseWithResolvers<void>,
- * download?: boolean, typed?: Frame, stop: AbortController} | undefined}
+ * download?: boolean, afterInput?: Frame, stop: AbortController} | undefined}
  */
 let action;
 
@@ -66,12 +81,16 @@ export function watch(channel, quietMs) {
     },
     { signal },
   );
-  // The frame after typing may pass while the value is read back, and then counts.
+  // The frame after the input may pass while the relay checks that it arrived, and then counts.
   /** @param {Event} event */
-  const noteTyping = event => {
-    current.typed = event.isTrusted && event instanceof UIEvent ? comingFrame() : undefined;
+  const noteInput = event => {
+    if (event.isTrusted) current.afterInput = frameAfterEvent();
+    else if (event.type === 'input') current.afterInput = undefined;
   };
-  for (const type of ['input', 'keyup']) addEventListener(type, noteTyping, { capture: true, signal });
+  for (const type of ['input', 'keyup', 'click']) addEventListener(type, noteInput, { capture: true, signal });
+  // More input follows, whose last event may be none of those.
+  for (const type of ['keydown', 'pointerdown', 'pointermove', 'wheel'])
+    addEventListener(type, event => event.isTrusted && delete current.afterInput, { capture: true, passive: true, signal });
   /** @param {Event} event */
   const noteKeys = event => {
     if (event.isTrusted) keyed = event instanceof MouseEvent && event.detail < 2 ? null : focusedElement();
@@ -106,6 +125,13 @@ export async function settle(limitMs) {
   return { download: Boolean(action?.download) };
 }
 
+/** A framework may render in slices, which change nothing until the last. A task of the lowest priority comes after them all. */
+const afterDueTasks = () =>
+  new Promise(resolve => {
+    setTimeout(resolve, globalThis.scheduler ? SLICES_MS : 0);
+    globalThis.scheduler?.postTask(resolve, { priority: 'background' });
+  });
+
 /** @param {number} limitMs */
 async function comeToRest(limitMs) {
   const current = action;
@@ -113,10 +139,11 @@ async function comeToRest(limitMs) {
   const limit = new Promise(resolve => setTimeout(resolve, limitMs));
   let busyAt = started;
   while (performance.now() - started < limitMs) {
-    const { countBefore, drawn } = current?.typed ?? comingFrame();
-    await drawn;
+    const frame = current?.afterInput ?? comingFrame();
+    await frame.drawn;
     if (!current) return;
-    current.typed = undefined;
+    current.afterInput = undefined;
+    await afterDueTasks();
     const pending = [
       ...(current.timers ? [current.timers.promise] : []),
       ...newAnimations(current).map(({ finished }) => finished),
@@ -124,7 +151,7 @@ async function comeToRest(limitMs) {
     if (pending.length) {
       await Promise.race([Promise.allSettled(pending), limit]);
       busyAt = performance.now();
-    } else if (changes.count === countBefore) {
+    } else if (changes.count === frame.countBefore) {
       changes.quietAt = performance.now();
       return;
     } else if (current.restless || performance.now() - busyAt > current.quietMs) return;
