@@ -48,6 +48,7 @@ type Action[A, R any] struct {
 	Spec
 	run         func(context.Context, tools, A) (R, error)
 	code        func(A, R) []locator.Call
+	repeat      func(A, R) []locator.Call // see repeat.go
 	destination func(A) (site.Site, error)
 	timeout     *time.Duration
 }

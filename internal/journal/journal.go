@@ -36,6 +36,7 @@ type Entry struct {
 	Grant      string    // the stored grant that let it in, if any
 	Action     string
 	Outcome    Outcome
+	Replay     Replay
 	// Code is the Playwright calls that do the same, for a step that worked. Passwords and secrets are in it only by name.
 	Code []locator.Call
 }

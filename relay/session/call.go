@@ -268,5 +268,9 @@ func (c *Call) Secret(text string) (value string, named bool) {
 
 // Target parses a ref, a selector or a locator, with the session's test id attribute.
 func (c *Call) Target(text string) (*locator.Target, error) {
-	return locator.Parse(text, c.s.options.Page.TestIDAttribute)
+	target, err := locator.Parse(text, c.s.options.Page.TestIDAttribute)
+	if err == nil {
+		c.noteRef(target)
+	}
+	return target, err
 }

@@ -26,6 +26,7 @@ func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) 
 		if err != nil {
 			return result, err
 		}
+		c.noteOrigin(ctx, a.Spec)
 		return a.Run(ctx, p, gate{c}, args)
 	}
 	destination, err := a.Destination(args)
@@ -42,6 +43,7 @@ func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) 
 	}
 	if err == nil && !a.Aside {
 		c.step.Code = a.Code(args, result)
+		c.noteCalls(a.Repeat(args, result))
 	}
 	if !a.Aside || err != nil && a.Need != action.Glancing {
 		c.endStep(a.Name, started, err)

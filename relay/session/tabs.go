@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver"
@@ -29,6 +30,8 @@ type Tab struct {
 	window driver.Window
 	page   *engine.Page
 	opener int
+	joined time.Time
+	begun  bool          // a step has changed it; only the call that has its turn uses this
 	jar    string        // the isolated context that it is in, if any
 	turn   chan struct{} // held by the call that is using the tab
 }
@@ -51,7 +54,7 @@ func (s *Session) addTabLocked(handle driver.Tab, info protocol.Tab, current boo
 	if added = index < 0; added {
 		s.lastTab++
 		index, s.tabs = len(s.tabs), append(s.tabs, &Tab{
-			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, window: handle, opener: info.Opener,
+			Name: fmt.Sprint("t", s.lastTab), Lent: info.Lent, window: handle, opener: info.Opener, joined: time.Now(),
 			turn: make(chan struct{}, 1), page: engine.New(handle, s.options.Page, host{s}),
 		})
 		if opener := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.window.ID() == info.Opener }); opener >= 0 {
@@ -247,6 +250,7 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 	if url == "about:blank" {
 		return url, nil
 	}
+	c.noteCalls(action.Navigate.Repeat(url, url))
 	return action.Navigate.Run(ctx, p, gate{c}, url)
 }
 

@@ -102,13 +102,7 @@ type toFile struct {
 }
 
 // target parses a target; the empty one is an error.
-func (c *call) target(text string) (*locator.Target, error) {
-	target, err := c.Target(text)
-	if err == nil && c.options.Codegen == "none" {
-		target.Code = text // It spares the page from working one out.
-	}
-	return target, err
-}
+func (c *call) target(text string) (*locator.Target, error) { return c.Target(text) }
 
 func (c *call) optionalTarget(text string) (*locator.Target, error) {
 	if text == "" {
