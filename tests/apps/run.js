@@ -1,31 +1,12 @@
 // Runs whole tasks in real applications; see docs/apps.md. Arguments choose tasks: `node run.js gitea django/new-order`.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { basename, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { findChromium } from './harness/browser.js';
+import { chooseTasks } from './harness/catalogue.js';
 import { bin, install, SetupError } from './harness/install.js';
 import { Stage } from './harness/stage.js';
 import { runTask } from './harness/task.js';
-
-async function allTasks() {
-  const entries = [];
-  for (const file of readdirSync(new URL('apps', import.meta.url))) {
-    const app = basename(file, '.js');
-    const { default: application } = await import(`./apps/${file}`);
-    for (const [name, task] of Object.entries(application.tasks)) entries.push({ id: `${app}/${name}`, app, application, task });
-  }
-  return entries;
-}
-
-function choose(entries, names) {
-  const named = name => entries.filter(({ id, app }) => name === id || name === app);
-  const unknown = names.find(name => named(name).length === 0);
-  if (unknown !== undefined) {
-    const list = entries.map(({ id, task }) => `  ${id}: ${task.goal}`).join('\n');
-    throw new SetupError(`There is no application or task "${unknown}". The tasks are:\n${list}`);
-  }
-  return names.length ? names.flatMap(named) : entries;
-}
 
 /** The stage in use, which an interrupt must still clear. */
 let stage;
@@ -57,7 +38,7 @@ async function passes({ id, application, task }, installed) {
 }
 
 try {
-  const chosen = choose(await allTasks(), process.argv.slice(2));
+  const chosen = await chooseTasks(process.argv.slice(2));
   findChromium();
   mkdirSync(join(bin, 'apps', 'logs'), { recursive: true });
   const folders = new Map(chosen.map(({ app, application }) => [app, install(app, application)]));

@@ -11,6 +11,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 
 const here = path => fileURLToPath(new URL(path, import.meta.url));
 const binary = here('../../bin/mcp-extension');
+export const playwrightMCP = here('node_modules/.bin/playwright-mcp');
 export const chromium = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
 
 class Subject {

@@ -9,12 +9,19 @@ export const findChromium = () => prerequisite('chromium', 'On Debian: apt insta
 /**
  * Starts the built binary with a new Chromium and the real extension. Its workspace is `workspace` in the stage's folder.
  * @param {import('./stage.js').Stage} stage
+ * @param {string[]} moreFlags
  */
-export async function connect(stage) {
+export function connect(stage, moreFlags = []) {
   const flags = ['--headless', '--isolated', '--background', '--viewport-size=1280x900', `--output-dir=${stage.path('output')}`];
+  const browser = [`--executable-path=${findChromium()}`, `--proxy-server=${stage.deadEnd}`];
+  return serve(stage, join(bin, 'mcp-extension'), ['launch', ...flags, ...browser, ...moreFlags]);
+}
+
+/** Starts an MCP server, and returns its client. @param {import('./stage.js').Stage} stage @param {string} command @param {string[]} args */
+export async function serve(stage, command, args) {
   const transport = new StdioClientTransport({
-    command: join(bin, 'mcp-extension'),
-    args: ['launch', ...flags, `--executable-path=${findChromium()}`, `--proxy-server=${stage.deadEnd}`],
+    command,
+    args,
     cwd: stage.path('workspace'),
     env: { MCP_EXTENSION_HOME: stage.path('state') },
     stderr: stage.log,
