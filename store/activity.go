@@ -10,7 +10,7 @@ import (
 // MaxActivity is how many entries the log keeps.
 const MaxActivity = 2000
 
-// Activity is one tool call. It never holds arguments, paths or queries.
+// Activity is one step of a tool call, or a call that had none. It never holds arguments, paths or queries.
 type Activity struct {
 	Time    time.Time `json:"time"`
 	Client  string    `json:"client"`
@@ -18,6 +18,11 @@ type Activity struct {
 	Tool    string    `json:"tool"`
 	Outcome string    `json:"outcome"`
 	Grant   string    `json:"-"` // the stored grant that the call used, if any
+
+	// An entry that release 0.1.0 wrote has none of these.
+	Session string `json:"session,omitzero"`
+	Step    string `json:"step,omitzero"`    // what was done to what
+	Picture string `json:"picture,omitzero"` // the name of the step's picture, if one was kept
 }
 
 // Activity returns the newest entries, oldest first.

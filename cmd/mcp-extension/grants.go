@@ -109,9 +109,9 @@ func logCommand() *cobra.Command {
 			}
 			rows := make([][]string, len(entries))
 			for i, e := range entries {
-				rows[i] = []string{when(e.Time), e.Client, cmp.Or(e.Site, "-"), e.Tool, e.Outcome}
+				rows[i] = []string{when(e.Time), e.Client, cmp.Or(e.Session, "-"), cmp.Or(e.Site, "-"), e.Tool, e.Outcome, e.Step}
 			}
-			return printTable("No activity yet.", "TIME\tCLIENT\tSITE\tTOOL\tOUTCOME", rows)
+			return printTable("No activity yet.", "TIME\tCLIENT\tSESSION\tSITE\tTOOL\tOUTCOME\tSTEP", rows)
 		}),
 	}
 	command.Flags().UintVarP(&lines, "lines", "n", 200, "how many entries to print")

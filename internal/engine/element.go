@@ -48,7 +48,8 @@ type Matches struct {
 	Count    int      `json:"count"`
 	Handles  []int    `json:"handles"`
 	Sketches []string `json:"sketches"`
-	Code     string   `json:"code"` // the locator of an only match within its document, if it was asked for
+	Code     string   `json:"code"`    // the locator of an only match within its document, if it was asked for
+	Summary  string   `json:"summary"` // the role and name of an only match
 	in       *Document
 }
 
@@ -173,6 +174,9 @@ func (r *Reader) find(ctx context.Context, target *locator.Target) (Element, err
 	e, err := found.only()
 	if err == nil && target.Code == "" {
 		target.Code, err = r.throughFrames(ctx, e.in.frame, found.Code)
+	}
+	if err == nil {
+		r.tellWitness(ctx, Subject{Summary: found.Summary, Target: target, Element: &e})
 	}
 	return e, err
 }

@@ -87,6 +87,7 @@ func (a *Actor) withFocus(ctx context.Context, use func(Focused) error) error {
 // ActOnFocus sends keyboard input to whatever has the focus.
 func (a *Actor) ActOnFocus(ctx context.Context, send func(Input, Focused) error) error {
 	return a.withFocus(ctx, func(focus Focused) error {
+		a.tellWitness(ctx, Subject{Summary: focus.Summary})
 		return a.Act(ctx, focus.in, func(in Input) error { return send(in, focus) })
 	})
 }

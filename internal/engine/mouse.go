@@ -12,28 +12,36 @@ import (
 
 // DocumentAt returns the document that input at a point would reach, once the gate allows every frame on the way.
 func (a *Actor) DocumentAt(ctx context.Context, at Point) (*Document, error) {
-	d, err := a.topForInput(ctx)
+	d, _, err := a.hitAt(ctx, at)
+	return d, err
+}
+
+// hitAt also returns the role and name of the element there.
+func (a *Actor) hitAt(ctx context.Context, at Point) (d *Document, summary string, err error) {
+	d, err = a.topForInput(ctx)
 	for entered := true; entered && err == nil; {
 		var hit struct {
-			Frame int   `json:"frame"`
-			Point Point `json:"point"`
+			Frame   int    `json:"frame"`
+			Point   Point  `json:"point"`
+			Summary string `json:"summary"`
 		}
 		if err = d.Read(ctx, "at", &hit, at); err != nil || hit.Frame == 0 {
-			break
+			return d, hit.Summary, err
 		}
 		d, entered, err = a.descend(ctx, Element{d, hit.Frame})
 		at = hit.Point
 	}
-	return d, err
+	return d, "", err
 }
 
 // ActAt sends input at a point of the viewport.
 func (a *Actor) ActAt(ctx context.Context, at Point, send func(Input) error) error {
 	return a.Retry(ctx, a.timeout, func() error {
-		d, err := a.DocumentAt(ctx, at)
+		d, summary, err := a.hitAt(ctx, at)
 		if err != nil {
 			return err
 		}
+		a.tellWitness(ctx, Subject{Summary: summary, Point: &at})
 		return a.Act(ctx, d, send)
 	})
 }

@@ -35,6 +35,7 @@ type Entry struct {
 	Site       site.Site // the first that the step asked the gate about, if any
 	Grant      string    // the stored grant that let it in, if any
 	Action     string
+	Subject    string // what it was done to, such as `button "Pay"`, with nothing in it that was typed
 	Outcome    Outcome
 	Replay     Replay
 	// Code is the Playwright calls that do the same, for a step that worked. Passwords and secrets are in it only by name.

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/consent"
+	"github.com/mcpextension/mcp-extension/store"
 )
 
 const maxQueued = 256
@@ -49,6 +50,10 @@ type Call struct {
 	step        journal.Entry   // what the gate has noted of the step that is under way
 	popups      int
 	knownTabs   int
+
+	running  underWay
+	unlogged []store.Activity
+	logged   journal.Outcome // of the last step that has a line in the log
 }
 
 // Enqueue gives a call its place: after every earlier call on the same tab. The call must be ended.

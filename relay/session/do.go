@@ -21,6 +21,7 @@ var ErrNoPage = errors.New("the call has no page")
 // Do runs an action within a call: it gets the call's tab, passes the gate as far as the action needs, and writes the journal.
 func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) (result R, err error) {
 	started := time.Now()
+	defer c.beginStep(a.Spec, args)()
 	attempt := func() (result R, err error) {
 		p, err := c.prepare(ctx, a.Spec)
 		if err != nil {
@@ -87,6 +88,7 @@ func (c *Call) endStep(name string, started time.Time, err error) {
 		entry.Tab = c.tab.Name
 	}
 	c.s.journal.Add(entry)
+	c.logStep(entry)
 	c.step = journal.Entry{}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/refs"
+	"github.com/mcpextension/mcp-extension/internal/review"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
@@ -73,6 +74,7 @@ type Identity struct {
 type Session struct {
 	options  Options
 	redactor *redactor
+	typed    review.Typed
 	journal  journal.Journal
 	recorder recorder
 	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.

@@ -26,6 +26,7 @@ var rows = [][]string{
 	{"internal/engine"},
 	{"internal/action"},
 	{"internal/har"},
+	{"internal/review"},
 	{"relay/browser", "relay/discovery"},
 	{"internal/driver/cdp", "internal/driver/fake", "relay/bridge", "relay/direct", "relay/native", "relay/consent"},
 	{"relay/install", "relay/page"},

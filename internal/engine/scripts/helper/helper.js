@@ -3,7 +3,7 @@ import { rest, wake } from './changes.js';
 import { sawPaste, takeCopied, watchCopy, watchPaste } from './clipboard.js';
 import { locatorFor } from './codegen.js';
 import { readContent } from './content.js';
-import { elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, shorten, sketch } from './dom.js';
+import { collapse, elementAt, focusedElement, isFrame, isVisible, nextFrame, Obstacle, shorten, sketch } from './dom.js';
 import { fieldOf, focus, isChecked, valueIn } from './fields.js';
 import { addressOf, closeFile, nextOfFile, openFile, openOwnFile, ownFile } from './files.js';
 import { isFold } from './folds.js';
@@ -44,6 +44,14 @@ function summarize(element) {
   const role = roleOf(element);
   const name = nameOf(element, role);
   return role ? `${role}${name && ` ${JSON.stringify(shorten(name, 80))}`}` : sketch(element).replace(/>.*/, '>');
+}
+
+/** An element with no role is known by its text, unless that could have been typed into it. @param {Element} element */
+function nameForLog(element) {
+  const plain = element instanceof HTMLElement && !element.isContentEditable && element.childElementCount < 5;
+  const text =
+    plain && !roleOf(element) && element !== document.body && element !== document.documentElement && element.innerText;
+  return text ? `${element.localName} ${JSON.stringify(shorten(collapse(text.slice(0, 200)), 80))}` : summarize(element);
 }
 
 const about = () => ({
@@ -112,6 +120,7 @@ const reads = {
       count: found.length,
       handles: found.slice(0, handles).map(handleFor),
       code: codeWith && found.length === 1 ? locatorFor(found[0], codeWith) : '',
+      summary: found.length === 1 ? nameForLog(found[0]) : '',
       sketches: found.length > 1 ? found.slice(0, SKETCHED).map(sketch) : [],
     };
   },
