@@ -9,6 +9,7 @@ import (
 	_ "image/png"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -84,6 +85,9 @@ type result struct {
 	images [][]byte
 }
 
+// echoedCode repeats a test's own script, in which a check on the reply would find whatever the script mentions.
+var echoedCode = regexp.MustCompile("(?s)### Ran Playwright code\n```js\n.*?\n```\n?")
+
 func (a agent) tryNamed(name string, arguments args) result {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	defer cancel()
@@ -101,6 +105,9 @@ func (a agent) tryNamed(name string, arguments args) result {
 		case *mcp.ImageContent:
 			r.images = append(r.images, part.Data)
 		}
+	}
+	if name == "browser_evaluate" || name == "browser_run_code_unsafe" {
+		r.s = echoedCode.ReplaceAllString(r.s, "")
 	}
 	return r
 }

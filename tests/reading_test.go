@@ -29,7 +29,7 @@ func TestSnapshotStructure(t *testing.T) {
 		"- generic [clickable]: Fake button", `- checkbox "Box" [checked] [disabled]`, `- link "Inside"`, "  - button \"Deep\"\n- text: slotted",
 		"- iframe:\n  - text: Middle\n  - iframe:\n    - button \"Innermost\"", "    - cell \"Ada\"\n    - link \"Edit\":\n      - /url: /x")
 	a.call("snapshot", args{"target": "ul", "boxes": true}).has("near", "[box=").lacks("Shop")
-	a.call("snapshot", args{"depth": 1}).has("Shop").lacks("near", "Innermost")
+	a.call("snapshot", args{"depth": 1}).has("Shop", "Innermost").lacks("near") // Each frame counts afresh.
 	a.call("find", args{"regex": "/innerMOST/i"}).has("1 match", "  - iframe", `button "Innermost"`).lacks("Shop")
 }
 

@@ -18,19 +18,20 @@ var Cookies = acting(Spec{Name: "read cookies", DuringDialog: true},
 		return a.Cookies(ctx)
 	})
 
-// SetCookies stores cookies, and checks that the browser kept them. One with no domain is for the page's host.
-var SetCookies = acting(Spec{Name: "set cookies", DuringDialog: true}, done(setCookies))
+// SetCookies stores cookies, and checks that the browser kept them. One with no domain is for the page's host,
+// which is filled in in the result.
+var SetCookies = acting(Spec{Name: "set cookies", DuringDialog: true}, setCookies)
 
-func setCookies(ctx context.Context, a *engine.Actor, cookies []engine.Cookie) error {
+func setCookies(ctx context.Context, a *engine.Actor, cookies []engine.Cookie) ([]engine.Cookie, error) {
 	cookies = slices.Clone(cookies)
 	here, _ := site.ParseURL(a.Site().String(), "") // A blank page has no host.
 	for i := range cookies {
 		if cookies[i].Domain = cmp.Or(cookies[i].Domain, strings.Trim(here.Hostname, "[]")); cookies[i].Domain == "" {
-			return errors.New("the tab is on no site, so domain is needed")
+			return nil, errors.New("the tab is on no site, so domain is needed")
 		}
 	}
 	if err := a.SetCookies(ctx, cookies); err != nil {
-		return err
+		return nil, err
 	}
 	stored, err := a.Cookies(ctx)
 	for _, c := range cookies {
@@ -39,7 +40,7 @@ func setCookies(ctx context.Context, a *engine.Actor, cookies []engine.Cookie) e
 			err = fmt.Errorf("the browser did not keep the cookie %q; SameSite=None and the __Secure- and __Host- prefixes need secure", c.Name)
 		}
 	}
-	return err
+	return cookies, err
 }
 
 // DeleteCookies removes those of Cookies that match, one by one, and counts them.

@@ -78,18 +78,44 @@ var WriteLocator = acting(Spec{Name: "write locator"},
 var ShowsText = reading(Spec{Name: "look for text"}, showsText)
 
 func showsText(ctx context.Context, r *engine.Reader, text string) (bool, error) {
-	return r.InFrames(ctx, func(d *engine.Document) (shown bool, err error) {
+	return r.InFrames(ctx, hasText(ctx, text))
+}
+
+// sight is a test of one document.
+type sight = func(*engine.Document) (bool, error)
+
+func hasText(ctx context.Context, text string) sight {
+	return func(d *engine.Document) (shown bool, err error) {
 		err = d.Read(ctx, "showsText", &shown, text)
 		return shown, err
-	})
+	}
 }
+
+// whereSeen returns a locator as it must be written for the first document that passes a test, or nothing if none does.
+func whereSeen(ctx context.Context, r *engine.Reader, code string, test sight) (fromPage string, err error) {
+	var last *engine.Document
+	seen, err := r.InFrames(ctx, func(d *engine.Document) (bool, error) {
+		last = d
+		return test(d)
+	})
+	if err != nil || !seen {
+		return "", err
+	}
+	return r.CodeIn(ctx, last, code)
+}
+
+func textCode(text string) string { return "getByText(" + locator.Literal(text) + ").first()" }
 
 // ShowsElement says whether a locator matches a visible element in any frame that may be seen.
 var ShowsElement = reading(Spec{Name: "look for element"}, showsElement)
 
 func showsElement(ctx context.Context, r *engine.Reader, steps []locator.Step) (bool, error) {
-	return r.InFrames(ctx, func(d *engine.Document) (bool, error) {
+	return r.InFrames(ctx, hasElement(ctx, steps))
+}
+
+func hasElement(ctx context.Context, steps []locator.Step) sight {
+	return func(d *engine.Document) (bool, error) {
 		found, err := d.Locate(ctx, append(slices.Clone(steps), locator.Step{Kind: "visible"}), engine.Wanted{})
 		return found.Count > 0, err
-	})
+	}
 }

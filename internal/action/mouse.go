@@ -15,7 +15,7 @@ type ClickAtArgs struct {
 
 // ClickAt clicks at a point of the viewport.
 var ClickAt = acting(Spec{Name: "click at", Changes: true}, done(clickAt)).shownAs(func(args ClickAtArgs, _ None) []locator.Call {
-	return on("mouse", "click", args.At.X, args.At.Y, buttonOptions{args.Button, args.Count})
+	return on("mouse", "click", append([]any{args.At.X, args.At.Y}, buttonOptions(args.ClickOptions)...)...)
 })
 
 func clickAt(ctx context.Context, a *engine.Actor, args ClickAtArgs) error {
@@ -26,9 +26,9 @@ func clickAt(ctx context.Context, a *engine.Actor, args ClickAtArgs) error {
 	return a.ActAt(ctx, args.At, func(in engine.Input) error { return in.Click(ctx, args.At, clicks) })
 }
 
-type buttonOptions struct {
-	Button     string `json:"button,omitzero"`
-	ClickCount int    `json:"clickCount,omitzero"`
+// buttonOptions returns the last argument of a call on the mouse, if it needs one.
+func buttonOptions(o ClickOptions) []any {
+	return locator.Given("button", o.Button, "clickCount", o.Count, "delay", o.Delay.Milliseconds()).AsArgs()
 }
 
 // MoveArgs are the arguments of MoveMouse.
@@ -54,7 +54,9 @@ func buttonAction(name string, send func(engine.Input, context.Context, string) 
 			return err
 		}
 		return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return send(in, ctx, button) })
-	})).shownAs(func(button string, _ None) []locator.Call { return on("mouse", name, buttonOptions{Button: button}) })
+	})).shownAs(func(button string, _ None) []locator.Call {
+		return on("mouse", name, buttonOptions(ClickOptions{Button: button})...)
+	})
 }
 
 // Wheel turns the mouse wheel where the pointer is.

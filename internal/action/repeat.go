@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -87,8 +88,8 @@ func init() {
 	}
 	AnswerChooser.repeat = func(paths []string, _ None) []locator.Call { return on(journal.OnChooser, "setFiles", paths) }
 
-	WaitForText.repeat = func(want TextState, _ None) []locator.Call {
-		shown := "getByText(" + locator.Literal(want.Text) + ").filter({ visible: true }).first()"
+	WaitForText.repeat = func(want TextState, code string) []locator.Call {
+		shown := strings.TrimSuffix(cmp.Or(code, textCode(want.Text)), ".first()") + ".filter({ visible: true }).first()"
 		return on(shown, "waitFor", locator.Options{"state", want.State()})
 	}
 	WaitForElement.repeat = func(target *locator.Target, _ None) []locator.Call {

@@ -19,27 +19,24 @@ func expect(on, matcher string, args ...any) []locator.Call {
 // Named is a role and an accessible name.
 type Named struct{ Role, Name string }
 
-// VerifyElement fails unless an element with a role and a name is visible.
-var VerifyElement = acting(Spec{Name: "verify element"}, done(func(ctx context.Context, a *engine.Actor, want Named) error {
-	shown, err := showsElement(ctx, &a.Reader, []locator.Step{{Kind: "role", Value: want.Role, Match: &locator.Match{Text: want.Name}}})
-	if err == nil && !shown {
-		return fmt.Errorf("no visible element has the role %q and the name %q", want.Role, want.Name)
+// VerifyElement fails unless an element with a role and a name is visible. It gives the locator, frames included.
+var VerifyElement = acting(Spec{Name: "verify element"}, func(ctx context.Context, a *engine.Actor, want Named) (string, error) {
+	code, err := whereSeen(ctx, &a.Reader, "getByRole("+locator.Literal(want.Role)+", { name: "+locator.Literal(want.Name)+" })",
+		hasElement(ctx, []locator.Step{{Kind: "role", Value: want.Role, Match: &locator.Match{Text: want.Name}}}))
+	if err == nil && code == "" {
+		err = fmt.Errorf("no visible element has the role %q and the name %q", want.Role, want.Name)
 	}
-	return err
-})).shownAs(func(want Named, _ None) []locator.Call {
-	return expect("getByRole("+locator.Literal(want.Role)+", { name: "+locator.Literal(want.Name)+" })", "toBeVisible")
-})
+	return code, err
+}).shownAs(func(_ Named, code string) []locator.Call { return expect(code, "toBeVisible") })
 
-// VerifyText fails unless text is visible.
-var VerifyText = acting(Spec{Name: "verify text"}, done(func(ctx context.Context, a *engine.Actor, text string) error {
-	shown, err := showsText(ctx, &a.Reader, text)
-	if err == nil && (!shown || text == "") {
-		return fmt.Errorf("the text %q is not visible", text)
+// VerifyText fails unless text is visible, and gives its locator likewise.
+var VerifyText = acting(Spec{Name: "verify text"}, func(ctx context.Context, a *engine.Actor, text string) (string, error) {
+	code, err := whereSeen(ctx, &a.Reader, textCode(text), hasText(ctx, text))
+	if err == nil && (code == "" || text == "") {
+		err = fmt.Errorf("the text %q is not visible", text)
 	}
-	return err
-})).shownAs(func(text string, _ None) []locator.Call {
-	return expect("getByText("+locator.Literal(text)+").first()", "toBeVisible")
-})
+	return code, err
+}).shownAs(func(_, code string) []locator.Call { return expect(code, "toBeVisible") })
 
 // ListItems is a list, and texts that it should show.
 type ListItems struct {
@@ -84,7 +81,10 @@ var VerifyChecked = acting(Spec{Name: "verify checked"}, func(ctx context.Contex
 	}
 	return checked, err
 }).shownAs(func(want FieldValue, checked bool) []locator.Call {
-	return expect(want.Target.Code, "toBeChecked", locator.Options{"checked", checked})
+	if checked {
+		return expect(want.Target.Code, "toBeChecked")
+	}
+	return expect(want.Target.Code, "toBeChecked", locator.Options{"checked", false})
 })
 
 // VerifyValue fails unless a field holds a value, or shows it as its selected option. It gives the value if that may be shown.

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -28,16 +29,19 @@ type TextState struct {
 // State is Playwright's word for it.
 func (t TextState) State() string { return map[bool]string{true: "visible", false: "hidden"}[t.Shown] }
 
-// WaitForText waits for text to appear or to go.
-var WaitForText = waiting("wait for text", func(ctx context.Context, r *engine.Reader, want TextState) error {
-	what := fmt.Sprintf("the text %q to be %s; take a snapshot to see what is there", want.Text, want.State())
-	return r.WaitFor(ctx, what, func() (bool, error) {
-		shown, err := showsText(ctx, r, want.Text)
-		return shown == want.Shown, err
-	})
-}).shownAs(func(want TextState, _ None) []locator.Call {
-	return on("getByText("+locator.Literal(want.Text)+").first()", "waitFor", locator.Options{"state", want.State()})
+// WaitForText waits for text to appear or to go. It gives the locator of text that appeared, frames included.
+var WaitForText = reading(Spec{Name: "wait for text", Changes: true}, waitForText).shownAs(func(want TextState, code string) []locator.Call {
+	return on(cmp.Or(code, textCode(want.Text)), "waitFor", locator.Options{"state", want.State()})
 })
+
+func waitForText(ctx context.Context, r *engine.Reader, want TextState) (code string, err error) {
+	what := fmt.Sprintf("the text %q to be %s; take a snapshot to see what is there", want.Text, want.State())
+	err = r.WaitFor(ctx, what, func() (_ bool, err error) {
+		code, err = whereSeen(ctx, r, textCode(want.Text), hasText(ctx, want.Text))
+		return (code != "") == want.Shown, err
+	})
+	return code, err
+}
 
 // WaitForElement waits for a target to match something visible.
 var WaitForElement = waiting("wait for element", func(ctx context.Context, r *engine.Reader, target *locator.Target) error {

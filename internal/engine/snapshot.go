@@ -158,15 +158,12 @@ func (r *Reader) snapshotOf(ctx context.Context, d *Document, request snapshotRe
 	for _, child := range own.Frames {
 		line := lines[child.Line]
 		indent, _, _ := strings.Cut(line, "-")
-		inner := snapshotRequest{Mode: request.Mode, Origin: child.Origin, ControlsOnly: request.ControlsOnly}
+		inner := snapshotRequest{Mode: request.Mode, Depth: request.Depth, Origin: child.Origin, ControlsOnly: request.ControlsOnly}
 		if request.Scope == "viewport" {
 			inner.Scope = request.Scope
 		}
 		if request.Budget > 0 {
 			inner.Budget = max(frameBriefBytes, (request.Budget-len(own.Text))/len(own.Frames))
-		}
-		if request.Depth > 0 {
-			inner.Depth = request.Depth - len(indent)/2 - 1
 		}
 		if request.Mode == Diff && !child.Unchanged {
 			inner.Mode = Full
@@ -227,6 +224,7 @@ type About struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	Ratio  float64 `json:"ratio"`
+	Status int     `json:"status"` // of the response that brought it, if the browser tells
 }
 
 // About fails with a WithheldError if the tab is on a site that may not be seen.

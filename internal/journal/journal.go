@@ -73,12 +73,18 @@ func (j *Journal) Of(call int) (steps Steps) {
 // Steps is some entries, in order.
 type Steps []Entry
 
-// JavaScript returns the statements that repeat the steps.
-func (steps Steps) JavaScript() (lines []string) {
+// Calls returns the calls that repeat the steps.
+func (steps Steps) Calls() (calls []locator.Call) {
 	for _, entry := range steps {
-		for _, call := range entry.Code {
-			lines = append(lines, call.JavaScript())
-		}
+		calls = append(calls, entry.Code...)
+	}
+	return calls
+}
+
+// JavaScript returns them as statements.
+func (steps Steps) JavaScript() (lines []string) {
+	for _, call := range steps.Calls() {
+		lines = append(lines, call.JavaScript())
 	}
 	return lines
 }

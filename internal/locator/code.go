@@ -1,18 +1,24 @@
 package locator
 
 import (
+	"cmp"
 	"encoding/json"
 	"iter"
+	"reflect"
 	"strings"
 )
 
 // Call is one call of Playwright's API, as data.
 type Call struct {
-	// On is a locator, or "keyboard" or "mouse"; empty for the page itself.
+	// On is a locator, or a part of the page such as "keyboard" or "context()"; empty for the page itself.
 	On     string
 	Method string
 	Args   []any
 	Expect bool // Method is a matcher of expect(On)
+	// Variable, if set, is what the call starts from in place of the page.
+	Variable string
+	// Function, if set, is the whole call: JavaScript that is given the page.
+	Function string
 }
 
 // These kinds of argument are written as code. Any other is a plain value.
@@ -23,6 +29,8 @@ type (
 	Code string
 	// Options are names and values by turns.
 	Options []any
+	// Handler is a function that makes a call on the route that it is given.
+	Handler Call
 )
 
 // Call returns a call on the target's element.
@@ -32,15 +40,18 @@ func (t *Target) Call(method string, args ...any) []Call {
 
 // JavaScript writes the call as a statement.
 func (c Call) JavaScript() string {
-	receiver := strings.TrimSuffix("page."+c.On, ".")
+	if c.Function != "" {
+		return "await (" + strings.TrimRight(c.Function, "; \t\r\n") + ")(page);"
+	}
+	return "await " + c.expression() + ";"
+}
+
+func (c Call) expression() string {
+	receiver := strings.TrimSuffix(cmp.Or(c.Variable, "page")+"."+c.On, ".")
 	if c.Expect {
 		receiver = "expect(" + receiver + ")"
 	}
-	args := make([]string, len(c.Args))
-	for i, arg := range c.Args {
-		args[i] = JavaScript(arg)
-	}
-	return "await " + receiver + "." + c.Method + "(" + strings.Join(args, ", ") + ");"
+	return receiver + "." + c.Method + "(" + commas(each(c.Args, JavaScript)) + ")"
 }
 
 // JavaScript writes a value as an expression.
@@ -52,6 +63,11 @@ func JavaScript(value any) string {
 		return "process.env[" + Literal(string(value)) + "]"
 	case Code:
 		return "page." + string(value)
+	case Handler:
+		value.Variable = "route"
+		return "route => " + Call(value).expression()
+	case []Options:
+		return "[" + commas(each(value, func(o Options) string { return JavaScript(o) })) + "]"
 	case Options:
 		var fields []string
 		for name, inner := range value.all() {
@@ -77,4 +93,22 @@ func (o Options) all() iter.Seq2[string, any] {
 			}
 		}
 	}
+}
+
+// Given returns those of the options whose values are not zero.
+func Given(options ...any) (given Options) {
+	for name, value := range Options(options).all() {
+		if !reflect.ValueOf(value).IsZero() {
+			given = append(given, name, value)
+		}
+	}
+	return given
+}
+
+// AsArgs returns the options as an argument, or no argument if there are none.
+func (o Options) AsArgs() []any {
+	if len(o) == 0 {
+		return nil
+	}
+	return []any{o}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/picture"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
@@ -26,9 +27,11 @@ var captureTools = []*Tool{
 			Filename string `json:"filename,omitzero"`
 		}) error {
 			pdf, err := do(ctx, c, action.PDF, action.None{})
-			if err == nil {
-				_, err = c.save("Page as PDF", args.Filename, files.Stamped("page", "pdf"), pdf)
+			if err != nil {
+				return err
 			}
+			path, err := c.save("Page as PDF", args.Filename, files.Stamped("page", "pdf"), pdf)
+			c.standsFor("", "pdf", locator.Options{"path", c.shownPath(path)})
 			return err
 		}),
 	},
@@ -55,21 +58,24 @@ func takeScreenshot(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	return c.show(data, format, args.Filename)
+	path, err := c.show(data, format, args.Filename)
+	c.standsFor(codeOf(target), "screenshot",
+		locator.Given("fullPage", args.FullPage, "path", c.shownPath(path), "scale", cmp.Or(args.Scale, "css"), "type", format))
+	return err
 }
 
 // show saves a screenshot at full size, and puts it in the reply at a size that models accept.
-func (c *call) show(data []byte, format, filename string) error {
-	path, err := c.save("Screenshot", filename, files.Stamped("page", format), data)
+func (c *call) show(data []byte, format, filename string) (path string, err error) {
+	path, err = c.save("Screenshot", filename, files.Stamped("page", format), data)
 	if err != nil || c.options.Images == "omit" {
-		return err
+		return path, err
 	}
 	data, format, scale, err := picture.Shrink(data)
 	if err != nil {
-		return err
+		return path, err
 	}
 	if c.reply.images = append(c.reply.images, Image{MIMEType: "image/" + format, Data: data, Path: path}); scale < 1 {
 		c.reply.result("The image here is scaled to %.3f of the saved one; divide its coordinates by that.", scale)
 	}
-	return nil
+	return path, nil
 }

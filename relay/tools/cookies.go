@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
@@ -43,6 +44,7 @@ var cookieTools = inFamily("storage", []*Tool{
 			cookieName
 			cookieScope
 		}) error {
+			c.standsFor("context()", "clearCookies", locator.Given("name", args.Name, "domain", args.Domain, "path", args.Path))
 			return c.deleteCookies(ctx, func(cookie engine.Cookie) bool {
 				return cookie.Name == args.Name && strings.EqualFold(cookie.Domain, cmp.Or(args.Domain, cookie.Domain)) &&
 					cookie.Path == cmp.Or(args.Path, cookie.Path)
@@ -52,6 +54,7 @@ var cookieTools = inFamily("storage", []*Tool{
 	{
 		Name: "browser_cookie_clear", Description: "Delete the cookies of approved sites, and no others.",
 		handler: handle(func(ctx context.Context, c *call, _ none) error {
+			c.standsFor("context()", "clearCookies")
 			return c.deleteCookies(ctx, func(engine.Cookie) bool { return true })
 		}),
 	},
@@ -70,6 +73,7 @@ func inFamily(capability string, tools []*Tool) []*Tool {
 }
 
 func (c *call) listCookies(ctx context.Context, matches func(engine.Cookie) bool) error {
+	c.standsFor("context()", "cookies")
 	cookies, err := do(ctx, c, action.Cookies, action.None{})
 	for _, cookie := range cookies {
 		if matches(cookie) {
@@ -101,10 +105,21 @@ func setCookie(ctx context.Context, c *call, args struct {
 	SameSite string  `json:"sameSite,omitzero" enum:"Strict Lax None"`
 }) error {
 	value, _ := c.Secret(args.Value)
-	return run(ctx, c, action.SetCookies, []engine.Cookie{{
+	cookies, err := do(ctx, c, action.SetCookies, []engine.Cookie{{
 		Name: args.Name, Value: value, Domain: args.Domain, Path: cmp.Or(args.Path, "/"),
 		Expires: args.Expires, HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
 	}})
+	if err != nil {
+		return err
+	}
+	var shown any = value
+	if value != args.Value {
+		shown = locator.Env(args.Value)
+	}
+	c.standsFor("context()", "addCookies", []locator.Options{append(locator.Options{"name", args.Name, "value", shown}, locator.Given(
+		"domain", cookies[0].Domain, "path", cookies[0].Path, "expires", args.Expires, "httpOnly", args.HTTPOnly, "secure", args.Secure,
+		"sameSite", args.SameSite)...)})
+	return nil
 }
 
 func saveStorage(ctx context.Context, c *call, args struct {
@@ -119,9 +134,11 @@ func saveStorage(ctx context.Context, c *call, args struct {
 		return err
 	}
 	data, err := json.MarshalIndent(state, "", "  ")
-	if err == nil {
-		_, err = c.save("Storage state", args.Filename, files.Stamped("storage", "json"), data)
+	if err != nil {
+		return err
 	}
+	path, err := c.save("Storage state", args.Filename, files.Stamped("storage", "json"), data)
+	c.standsFor("context()", "storageState", locator.Options{"path", c.shownPath(path)})
 	return err
 }
 
@@ -136,6 +153,7 @@ func restoreStorage(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
+	c.standsFor("context()", "setStorageState", args.Filename)
 	var skipped []string
 	err = c.onSession(ctx, "restore storage", action.Acting, func(ctx context.Context) (err error) {
 		skipped, err = c.RestoreStorage(ctx, state)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
 var formTools = []*Tool{
@@ -49,6 +50,7 @@ var formTools = []*Tool{
 			if err != nil {
 				return err
 			}
+			c.reply.code = []locator.Call{{Variable: "fileChooser", Method: "setFiles", Args: []any{append([]string{}, paths...)}}}
 			return run(ctx, c, action.AnswerChooser, paths)
 		}),
 	},

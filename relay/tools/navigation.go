@@ -64,7 +64,7 @@ func waitFor(ctx context.Context, c *call, args struct {
 	return nil
 }
 
-func (c *call) awaitText(ctx context.Context, wait *action.Action[action.TextState, action.None], want action.TextState) error {
+func (c *call) awaitText(ctx context.Context, wait *action.Action[action.TextState, string], want action.TextState) error {
 	err := run(ctx, c, wait, want)
 	if err == nil {
 		c.reply.result("The text %q is %s.", want.Text, want.State())

@@ -24,7 +24,7 @@ type Options struct {
 	SnapshotMode  string // diff, brief, full or none
 	SnapshotBoxes bool
 	MaxReplyBytes int
-	Codegen       string // typescript or none
+	Codegen       string // typescript, python, java, csharp or none
 	ConsoleLevel  string
 	Images        string // allow, omit or only
 	AbsolutePaths bool

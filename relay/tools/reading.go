@@ -37,7 +37,7 @@ type snapshotArguments struct {
 	toFile
 	Scope        string `json:"scope,omitzero" enum:"page viewport dialog"`
 	ControlsOnly bool   `json:"controlsOnly,omitzero"`
-	Depth        int    `json:"depth,omitzero" doc:"Levels to show"`
+	Depth        int    `json:"depth,omitzero" doc:"Levels below the top"`
 	Boxes        *bool  `json:"boxes,omitzero" doc:"Add [box=x,y,width,height] in viewport pixels"`
 	Offset       int    `json:"offset,omitzero" doc:"Where a truncated snapshot goes on"`
 }

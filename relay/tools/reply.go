@@ -2,11 +2,13 @@ package tools
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -22,6 +24,7 @@ type reply struct {
 	offset     int // where the snapshot goes on from
 	events     []string
 	images     []Image
+	code       []locator.Call // in place of the steps' own
 
 	noCode     bool // the agent wrote the steps itself, so their code would tell it nothing
 	changed    bool // the page may have changed, so it is described
@@ -39,7 +42,7 @@ func (r *reply) event(format string, args ...any) {
 
 var (
 	controls  = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{2028}\x{2029}]`)
-	structure = regexp.MustCompile("(?m)^([ \t]*)(#{2,6} |```|- Page (?:URL|Title):)")
+	structure = regexp.MustCompile("(?m)^([ \t]*)(#{2,6} |```|- (?:Page URL|Page Title|HTTP status):)")
 )
 
 // defuse keeps text that may be a page's from passing for a section of the reply, or steering a terminal.
@@ -97,9 +100,7 @@ func (c *call) render(failure error) Result {
 	}
 	limit := c.options.MaxReplyBytes
 	middle := section("Open tabs", c.Redact(tabLines(r.tabs, nil))) + section("Page", c.pageLines()) + section("Modal state", c.modalLines())
-	if code := c.Steps().JavaScript(); c.options.Codegen != "none" && !r.noCode && len(code) > 0 {
-		middle = section("Ran Playwright code", "```js\n"+defuse(cut(c.Redact(strings.Join(code, "\n")), limit/10))+"\n```") + middle
-	}
+	middle = section("Ran Playwright code", c.codeBlock(failure, limit/10)) + middle
 	events := make([]string, len(r.events))
 	for i, event := range r.events {
 		events[i] = "- " + oneLine(c.Redact(event), lineLimit)
@@ -151,6 +152,9 @@ func (c *call) pageLines() (lines string) {
 	}
 	if about.Title != "" {
 		lines += "\n- Page Title: " + oneLine(c.Redact(about.Title), 300)
+	}
+	if about.Status >= http.StatusBadRequest {
+		lines += strings.TrimRight(fmt.Sprintf("\n- HTTP status: %d %s", about.Status, http.StatusText(about.Status)), " ")
 	}
 	return lines
 }

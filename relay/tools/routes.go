@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -48,6 +49,7 @@ var routeTools = inFamily("network", []*Tool{
 		handler: handle(func(ctx context.Context, c *call, args struct {
 			State string `json:"state" enum:"online offline"`
 		}) error {
+			c.standsFor("context()", "setOffline", args.State == "offline")
 			err := c.onSession(ctx, "set offline", action.Acting, func(ctx context.Context) error {
 				return c.SetOffline(ctx, args.State == "offline")
 			})
@@ -94,11 +96,15 @@ func addRoute(ctx context.Context, c *call, args struct {
 		}
 		return engine.Verdict{Headers: request.Headers}, true
 	}
+	handler := locator.Handler{Method: "continue"} // Headers are left out of the code, since they are often credentials.
 	if args.Status != 0 || args.Body != nil {
 		mock := engine.Verdict{Status: cmp.Or(args.Status, 200), Headers: headers, Body: []byte(*cmp.Or(args.Body, new("")))}
+		response := locator.Given("status", mock.Status, "contentType", args.ContentType, "body", string(mock.Body))
+		handler = locator.Handler{Method: "fulfill", Args: response.AsArgs()}
 		route.Description = fmt.Sprintf("status=%d, body=%s", mock.Status, oneLine(string(mock.Body), 50))
 		route.Handle = func(engine.Paused) (engine.Verdict, bool) { return mock, true }
 	}
+	c.standsFor("context()", "route", args.Pattern, handler)
 	err = c.onSession(ctx, "add route", action.Acting, func(ctx context.Context) error { return c.AddRoute(ctx, route) })
 	if err == nil {
 		c.reply.result("Route added for %s.", args.Pattern)

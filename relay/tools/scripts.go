@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/script"
 )
@@ -38,7 +39,7 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 		return err
 	}
 	result, err := do(ctx, c, action.Evaluate, engine.Script{Source: source, Target: target})
-	if err != nil {
+	if c.standsFor(codeOf(target), "evaluate", source); err != nil {
 		return c.allowNoResult(err)
 	}
 	if raw && result == nil && to.Filename != "" {
@@ -105,6 +106,7 @@ func runCode(ctx context.Context, c *call, args struct {
 		return err
 	}
 	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
+	c.reply.code = []locator.Call{{Function: args.Code}}
 	outcome, err := script.RunWith(ctx, script.Program{Code: args.Code, Args: args.Args}, c.Call, c.workspace)
 	if args.SaveAs != "" && err == nil {
 		err = c.deliver("Result", toFile{args.SaveAs}, asText(outcome.Value))

@@ -28,6 +28,7 @@ var tabTools = []*Tool{
 		handler: handle(func(ctx context.Context, c *call, _ none) error {
 			return c.onSession(ctx, "disconnect", action.NoPage, func(ctx context.Context) error {
 				c.Disconnect(ctx, true)
+				c.standsFor("", "close")
 				c.reply.result("The session holds no tabs now. Those that the user lent are still open.")
 				return nil
 			})
@@ -70,8 +71,11 @@ type tabsArguments struct {
 func tabs(ctx context.Context, c *call, args tabsArguments) (err error) {
 	switch args.Action {
 	case "new":
-		_, err = c.OpenTab(ctx, args.URL, args.IsolatedContext)
-		c.reply.changed = args.URL != ""
+		var url string
+		url, err = c.OpenTab(ctx, args.URL, args.IsolatedContext)
+		if c.reply.changed = args.URL != ""; c.reply.changed {
+			c.standsFor("", "goto", url)
+		}
 	case "select":
 		if args.Index == nil {
 			return errors.New(`the argument "index" is needed to select a tab`)

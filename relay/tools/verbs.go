@@ -231,7 +231,7 @@ func screenshotVerb(ctx context.Context, c *call, cmd cmd) (err error) {
 		}
 	}
 	if err == nil {
-		err = c.show(data, format, "")
+		_, err = c.show(data, format, "")
 	}
 	for _, line := range lines {
 		c.reply.result("%s", cut(strings.TrimSpace(line), 200))

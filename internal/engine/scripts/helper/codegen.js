@@ -28,6 +28,10 @@ function* candidates(element, testIdAttribute) {
       `getByTestId(${literal(testId)})`,
       { kind: 'attribute', value: testIdAttribute, match: { text: testId, exact: true } },
     ];
+  for (const name of element.localName === 'iframe' ? ['name', 'title'] : []) {
+    const value = `iframe[${name}="${element.getAttribute(name)}"]`;
+    if (/^[^"\\\n\r\f]{1,80}$/.test(element.getAttribute(name) ?? '')) yield [`locator(${literal(value)})`, { kind: 'css', value }];
+  }
   if (document.getElementsByTagName('*').length > MAX_SEARCHED) return;
   // Playwright gives these no role.
   const role = element.matches('summary, [contenteditable]:not([role])') ? '' : roleOf(element);

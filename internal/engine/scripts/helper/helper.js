@@ -60,6 +60,7 @@ const about = () => ({
   width: innerWidth,
   height: innerHeight,
   ratio: devicePixelRatio,
+  status: /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType('navigation')[0])?.responseStatus,
 });
 
 /** @typedef {Record<string, (...args: any[]) => unknown>} Methods */

@@ -58,12 +58,12 @@ export function writeItems(items, sheet, level) {
       continue;
     }
     const line = indent + lineOf(item, sheet.origin);
+    if (item.ref && isFrame(item.element)) sheet.frames.set(item.element, sheet.lines.length);
     if (level + 1 >= sheet.depth) {
       sheet.lines.push(line.endsWith(':') ? `${line} …` : line);
       continue;
     }
     sheet.hasDialog ||= /^(alert)?dialog/.test(item.head);
-    if (item.ref && isFrame(item.element)) sheet.frames.set(item.element, sheet.lines.length);
     sheet.lines.push(line);
     writeItems(below(item), sheet, level + 1);
   }

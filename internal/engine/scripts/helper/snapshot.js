@@ -75,11 +75,16 @@ export function snapshot(request) {
   let baseline = mode === 'diff' ? seen : undefined;
   const tree = buildTree(baseline !== undefined && size > ALWAYS_WALKED);
   /** @type {import('./render.js').Sheet} */
-  const sheet = { lines: [], frames: new Map(), depth: depth ?? Infinity, origin };
+  const sheet = { lines: [], frames: new Map(), depth: Infinity, origin };
   if (baseline) writeChanges(baseline, tree, sheet, 0);
   if (baseline && budget && isNewPage(sheet.lines, tree, budget))
     [baseline, sheet.lines, sheet.frames] = [undefined, [], new Map()];
-  if (!baseline) writeItems(partWanted(tree, request), sheet, 0);
+  if (!baseline) {
+    const items = partWanted(tree, request);
+    // Depth counts from below the top, which is the only item, or else the unnamed box around them all.
+    if (depth) sheet.depth = items.length === 1 ? depth + 1 : depth;
+    writeItems(items, sheet, 0);
+  }
   if (mode !== 'peek') seen = tree;
   if (!root) putFirst(sheet, mode === 'peek' ? [] : takeNotices(!baseline));
   sweep();
