@@ -30,10 +30,11 @@ docs:
 apps: build tests/apps/node_modules
 	node tests/apps/run.js $(TASK)
 
-bench: build node_modules
+bench: build node_modules tests/apps/node_modules
 	npm ci --prefix tests/bench --no-audit --no-fund
 	node tests/bench/bench.js
 	node tests/bench/reading.js
+	node tests/bench/apps.js
 
 soak:
 	go test -tags soak -run Soak -count 1 -timeout 30m -v ./tests

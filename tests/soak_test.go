@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -22,7 +23,9 @@ const (
 	maxResidentMB = 60
 	maxGoroutines = 20
 	maxOpenFiles  = 16
+	maxPeakMB     = 80
 	large         = 50 << 20
+	huge          = 200 << 20
 )
 
 var soakPages = pages{
@@ -82,6 +85,9 @@ func (s soaking) finish() {
 		}
 	}
 	s.t.Logf("%d MB resident (%d at the peak), %d open files, %d goroutines", resident, peak, len(files), goroutines)
+	if peak >= maxPeakMB {
+		s.t.Errorf("the relay took %d MB at its peak", peak)
+	}
 	if len(files) > maxOpenFiles || goroutines == 0 || goroutines > maxGoroutines {
 		s.t.Errorf("something leaked:\n%.20000s", s.stderr)
 	}
@@ -182,10 +188,31 @@ func TestSoakLargeFiles(t *testing.T) {
 	s.eval("() => fetch('/big').then(r => r.text()).then(text => text.length)").has(strconv.Itoa(large))
 	index := s.call("network_requests", args{"filter": "big"}).find(`(\d+)\. \[GET\]`)
 	timed("saving the body", "network_request", args{"index": index, "part": "response-body", "filename": "big.txt"})
-	s.awaitMemory()
 	s.click("Attach")
 	timed("the upload", "file_upload", args{"paths": []string{"big.txt"}})
 	d.saw(fmt.Sprint("big.txt ", large))
+
+	if err := os.Truncate(filepath.Join(d.workspace, "big.txt"), huge); err != nil {
+		t.Fatal(err)
+	}
+	s.click("Attach")
+	s.call("tabs", args{"action": "new", "url": d.url + "/count"})
+	var uploading sync.WaitGroup
+	var uploaded atomic.Bool
+	uploading.Go(func() {
+		defer uploaded.Store(true)
+		timed("the huge upload", "file_upload", args{"paths": []string{"big.txt"}, "tab": "t1"})
+	})
+	clicks := 0
+	for ; !uploaded.Load(); clicks++ {
+		s.add(clicks + 1)
+	}
+	uploading.Wait()
+	t.Logf("another tab took %d clicks meanwhile", clicks)
+	if clicks < 3 {
+		t.Error("the upload held up the other tab")
+	}
+	d.saw(fmt.Sprint("big.txt ", huge))
 	s.finish()
 	d.checkNothingIsLeft()
 }

@@ -117,13 +117,35 @@ export const compared = [
     'MB',
     subject => sum(subject.pids().map(pid => procField(pid, 'status', /VmRSS:\s*(\d+)/))) / 1024,
   ],
+  [
+    'Of that, private memory and not mapped files',
+    'MB',
+    subject => sum(subject.pids().map(pid => procField(pid, 'status', /RssAnon:\s*(\d+)/))) / 1024,
+  ],
   ['Snapshot of 20,000 elements', 'ms', snapshotOf(20_000, 5)],
   ['A click on a 50,000-element page', 'ms', clickOn(50_000, 3)],
 ];
 
+/** The same call on 10,000 elements and on ten times as many. Its reply must show that it got to the last row. */
+const tenfold = (label, tool, args, sign) =>
+  [10_000, 100_000].map(elements => [
+    `${label}, ${elements.toLocaleString('en')} elements`,
+    'ms',
+    async (subject, site) => {
+      await subject.navigate(table(site, elements));
+      const last = elements / ELEMENTS_PER_ROW - 1;
+      return median(3, async () => {
+        const reply = await subject.call(tool, args(last));
+        return () => assert(reply.includes(`${sign} ${last}`), reply.slice(-300));
+      });
+    },
+  ]);
+
 export const relayOnly = [
-  ['Snapshot of 50,000 elements', 'ms', snapshotOf(50_000, 3)],
-  ['Snapshot of 100,000 elements', 'ms', snapshotOf(100_000, 3)],
+  ...tenfold('A snapshot', 'browser_snapshot', () => ({}), 'Ship'),
+  ...tenfold('A search', 'browser_find', last => ({ text: `Customer ${last}` }), 'Order'),
+  ...tenfold('Markdown', 'browser_read', () => ({ all: true }), 'Customer'),
+  ...tenfold('A table as CSV', 'browser_read', () => ({ target: 'table', format: 'csv' }), 'Customer'),
   [
     'CPU time of relay, host and extension in 10 idle seconds',
     'ms',

@@ -55,7 +55,8 @@ export class Agent {
   command = command => this.call('tool', { command });
 
   /** @param {...[type: string, target: string, value: string]} fields */
-  fillForm = (...fields) => this.call('fill_form', { fields: fields.map(([type, target, value]) => ({ type, target, value })) });
+  fillForm = (...fields) =>
+    this.call('fill_form', { fields: fields.map(([type, target, value]) => ({ name: target, type, target, value })) });
 
   /**
    * Reads a value out of the page. This is for judges: a task that used it would prove nothing about the other tools.
