@@ -122,7 +122,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"--browser firefox":                   "firefox is not supported",
 		"--browser opera":                     `not "opera"`,
 		"--caps pdf,video":                    `no "video"`,
-		"--codegen python":                    "one of typescript, none",
+		"--codegen ruby":                      "one of typescript, python",
 		"--timeout-action=-5":                 "between 0 and",
 		"--viewport-size 1280":                "1280x720",
 		"--max-reply-bytes 10":                "at least",
