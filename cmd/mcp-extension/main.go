@@ -39,6 +39,7 @@ func run(args []string) error {
 	case len(args) > 0 && strings.HasPrefix(args[0], protocol.ExtensionOrigin): // This is how a browser starts its native host.
 		return native.Serve(install.HomeOfHost(os.Args[0]), os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == script.Subcommand:
+		signal.Ignore(os.Interrupt) // A terminal sends it to the whole group, and it is for the relay to say when a script ends.
 		return script.Child(os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == program.Subcommand:
 		return program.Keep(os.Stdin)
@@ -76,7 +77,7 @@ func rootCommand() *cobra.Command {
 	launch.Short = "Serve MCP through a browser of its own, with no prompts"
 	launch.Example = "  mcp-extension launch --headless --isolated --viewport-size 1280x720"
 
-	root.AddCommand(launch, doCommand(), parseURLCommand(),
+	root.AddCommand(launch, doCommand(), runFlowCommand(), parseURLCommand(),
 		installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), logCommand())
 	return root
 }

@@ -109,6 +109,14 @@ var (
 	plainNumeral = regexp.MustCompile(`^-(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?$`)
 )
 
+// Inert keeps a spreadsheet from running a cell as a formula.
+func Inert(cell string) string {
+	if formula.MatchString(cell) && !plainNumeral.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
 // WriteCSV writes the header and the rows. What a spreadsheet would run as a formula gets a leading apostrophe.
 func (s *Sheet) WriteCSV(w io.Writer) error {
 	buffer := bufio.NewWriter(w)
@@ -120,9 +128,7 @@ func (s *Sheet) WriteCSV(w io.Writer) error {
 			return err
 		}
 		for i, value := range values {
-			if formula.MatchString(value) && !plainNumeral.MatchString(value) {
-				values[i] = "'" + value
-			}
+			values[i] = Inert(value)
 		}
 		return out.Write(values)
 	}

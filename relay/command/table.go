@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,6 +114,8 @@ var Table = []*Spec{
 	{Verb: "har", Arguments: "[FILE] [--all]", Meaning: "Save the page's requests as a HAR; --all adds earlier pages.",
 		Example: "har login.har",
 		read:    func(a *arguments) { a.flag("all"); a.optionalFile() }},
+	{Verb: "save-flow", Arguments: "FILE [STEPS] [NAME VALUE]...", Meaning: "Save the steps so far as a script; each VALUE becomes args.NAME.",
+		Example: "save-flow order.js item milk", read: readSaveFlow},
 	{Verb: "wait", Arguments: "(selector S | text T | url PART | network-idle) [MS]",
 		Meaning: "Wait, 10000 ms by default; running out is an error.",
 		Example: "wait text Saved 5000", read: readWait},
@@ -284,6 +287,13 @@ func readWait(a *arguments) {
 		a.rest("a selector", codeText)
 	} else {
 		a.rest("something to wait for", plainText)
+	}
+}
+
+func readSaveFlow(a *arguments) {
+	a.Text = a.next("a file")
+	for a.count(0, math.MaxInt32); len(a.words) > 0; {
+		a.Words = append(a.Words, a.next(""), a.next("a value after each name"))
 	}
 }
 

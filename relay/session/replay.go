@@ -45,5 +45,19 @@ func (c *Call) noteRef(target *locator.Target) {
 	}
 }
 
+// Expect names an address that the call will open, so that a first approval can be for its site.
+func (c *Call) Expect(address string) error {
+	if destination, _ := action.Navigate.Destination(address); destination.OnWeb() { // The step itself reports a bad address.
+		return c.headFor(destination)
+	}
+	return nil
+}
+
+// HasSecret reports whether --secrets holds a name.
+func (c *Call) HasSecret(name string) bool {
+	_, has := c.s.options.Secrets[name]
+	return has
+}
+
 // Journal returns the session's steps that are still kept, and whether those are all that there were.
 func (c *Call) Journal() (steps journal.Steps, whole bool) { return c.s.journal.Held() }

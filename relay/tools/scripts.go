@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/replay"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/script"
 )
@@ -98,6 +100,9 @@ func runCode(ctx context.Context, c *call, args struct {
 			return err
 		}
 		args.Code = string(text)
+		if err := checkArguments(args.Code, args.Args); err != nil {
+			return err
+		}
 	}
 	if args.Code == "" {
 		return errors.New("one of code and filename is needed")
@@ -113,6 +118,9 @@ func runCode(ctx context.Context, c *call, args struct {
 	}
 	if outcome.Value != nil && (args.SaveAs == "" || err != nil) { // The steps have run, so their result must not be lost.
 		c.reply.result("%s", outcome.Value)
+	}
+	if err != nil && args.Filename != "" { // Nobody may have read the file, or seen the page that it was written on.
+		c.reply.result("%s", strings.Join(replay.Explain(ctx, c.Call, err), "\n"))
 	}
 	for _, line := range outcome.Console {
 		c.reply.event("console: %s", line)

@@ -144,6 +144,7 @@ var verbs = map[string]verb{
 	"paste": withFocus(running(action.Paste, textOf)),
 
 	"save":      saveVerb,
+	"save-flow": saveFlowVerb,
 	"downloads": ofSession(downloadsVerb),
 	"open":      ofSession(openVerb),
 	"windows":   ofSession(func(ctx context.Context, c *call, _ cmd) error { return c.listTabs(ctx, standing) }),

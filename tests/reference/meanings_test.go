@@ -15,6 +15,8 @@ var meanings = map[string]string{
 	"snapshot.scope":        "The whole page, which is the default; what is on the screen; or the open dialogs",
 	"find.maxResults":       "20 by default, or all with filename",
 
+	"save_flow.filename": "The workspace file to write",
+
 	"read.filename": "Save to this workspace file instead",
 	"read.format":   "markdown by default; csv and json are for rows",
 	"read.links":    "Add the addresses of links",
