@@ -21,6 +21,8 @@ type engine struct {
 // engineOf returns the engine that --browser names, unless that is one of the Chromium family.
 func engineOf(browser string) (engine, bool) {
 	switch browser {
+	case "firefox":
+		return engine{findFirefox, startFirefox}, true
 	default:
 		return engine{}, false
 	}

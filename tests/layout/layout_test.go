@@ -29,6 +29,7 @@ var rows = [][]string{
 	{"internal/har"},
 	{"internal/review"},
 	{"relay/browser", "relay/discovery"},
+	{"internal/driver/bidi"},
 	{"internal/driver/cdp", "internal/driver/fake", "relay/bridge", "relay/direct", "relay/native", "relay/consent"},
 	{"relay/install", "relay/page"},
 	{"relay/session"},
