@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/driver/bidi"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/direct"
 	"github.com/mcpextension/mcp-extension/relay/install"
@@ -64,7 +65,28 @@ func (v *values) useLaunch(c *Config) error {
 	return err
 }
 
+func (v *values) useFirefoxAt(address string, c *Config) error {
+	if kind := strings.ToLower(v.text("browser")); kind != "" && kind != "firefox" {
+		return fmt.Errorf("--bidi-endpoint is for Firefox, not for --browser=%s; leave one out", kind)
+	}
+	for _, other := range []string{"extension", "cdp-endpoint", "cdp-header", "cdp-timeout", "profile-dir-name"} {
+		if v.given(other) {
+			return fmt.Errorf("--%s and --bidi-endpoint are two ways to a browser; leave one out", other)
+		}
+	}
+	if err := bidi.CheckAddress(address); err != nil {
+		return fmt.Errorf("--bidi-endpoint %w", err)
+	}
+	backend := session.Backend{Dial: bidi.New(bidi.Options{Address: address}).Dial, AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
+	c.Session.Source = func(context.Context, session.Identity) (session.Backend, error) { return backend, nil }
+	c.Session.Foreground = !v.on("background")
+	return nil
+}
+
 func (v *values) useExistingBrowser(c *Config) (err error) {
+	if address := v.text("bidi-endpoint"); address != "" {
+		return v.useFirefoxAt(address, c)
+	}
 	if c.Session.Browser, err = v.browserKind(false); err != nil {
 		return err
 	}

@@ -93,6 +93,8 @@ var settings = []setting{
 	{name: "cdp-header", fallback: []string{}, key: "browser.cdpHeaders", scope: relayOnly, secret: true,
 		help: `header for that address, as "Name: value"`},
 	{name: "cdp-timeout", fallback: 30_000, key: "browser.cdpTimeout", scope: relayOnly, help: "ms to wait for that address"},
+	{name: "bidi-endpoint", fallback: "", scope: relayOnly, secret: true,
+		help: "use the Firefox at this ws:// or marionette:// address, with no prompts"},
 	{name: "debug", fallback: false, help: "write a debug log, with no secrets, to logs in the state folder"},
 
 	{name: "headless", fallback: false, key: "browser.launchOptions.headless", scope: launchOnly, help: "show no window"},

@@ -119,6 +119,7 @@ func TestOnlySomeMayImport(t *testing.T) {
 		{"github.com/klippa-app/go-pdfium/*", []string{"internal/pdftext"}, "a PDF must be parsed in the child process, where it can be stopped"},
 		{"github.com/chromedp/cdproto/*", speakCDP, "only the CDP driver and the transports know the protocol"},
 		{"internal/driver/cdp", []string{"relay/session", "relay/page"}, "a driver is chosen once, where the connection is made"},
+		{"internal/driver/bidi", []string{"relay/launch", "relay/config"}, "nothing above the seam may ask which engine it has"},
 		{"internal/driver/fake", nil, "it is for tests"},
 		{"internal/program", []string{"relay/launch", "cmd/mcp-extension"}, "only the wrapper starts a browser"},
 		{"internal/driver", slices.Concat(drivers, []string{"internal/engine", "relay/session", "relay/page", "relay/launch"}),

@@ -58,6 +58,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		"network.fetchError":                  inTab((*Tab).requestFailed),
 		"network.responseCompleted":           inTab((*Tab).requestEnded),
 		"network.responseStarted":             inTab((*Tab).responded),
+		"script.realmCreated":                 inTab((*Tab).realmCreated),
 	}
 })
 
@@ -96,7 +97,7 @@ func (f *Firefox) contextDestroyed(info *contextInfo) {
 	}
 }
 
-// pageEvent has the fields of the events of the browsingContext and input modules.
+// pageEvent has the fields of the events of the browsingContext, input and script modules.
 type pageEvent struct {
 	Frame      tabstate.FrameID `json:"context"`
 	Navigation string           `json:"navigation"`
@@ -108,6 +109,7 @@ type pageEvent struct {
 	Name       string           `json:"suggestedFilename"`
 	Status     string           `json:"status"`
 	Path       string           `json:"filepath"`
+	Sandbox    string           `json:"sandbox"`
 }
 
 func (e pageEvent) frame() tabstate.FrameID { return e.Frame }

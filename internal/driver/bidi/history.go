@@ -26,7 +26,6 @@ type stretch struct {
 	Current int            `json:"current"`
 	Arrival string         `json:"arrival"` // of the document: push, replace, reload or traverse
 	Length  int            `json:"length"`  // of the whole history
-	Loaded  bool           `json:"loaded"`
 }
 
 func (h *history) take(s stretch) {
@@ -85,16 +84,12 @@ func (t *Tab) askWhere() (take func(context.Context)) {
 		if answer(ctx, &s) != nil || s.Current < 0 || s.Current >= len(s.Entries) {
 			return
 		}
-		var settled bool
 		t.locked(func() {
 			if number > t.probed {
 				t.history.take(s)
-				t.probed, settled = number, number == t.probes && t.frames[t.top].navigation == ""
+				t.probed = number
 			}
 		})
-		if settled && s.Loaded { // A page that Back restores fires no load event.
-			t.report(tabstate.Navigated{Stage: tabstate.Stopped})
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/protocol"
 )
@@ -48,9 +49,30 @@ func (t *Tab) started(e *pageEvent) {
 	t.report(tabstate.Navigated{Frame: e.Frame, Stage: tabstate.Started})
 }
 
-func (t *Tab) committed(e *pageEvent) {
-	event := tabstate.FrameCommitted{FrameInfo: tabstate.FrameInfo{ID: e.Frame, URL: e.URL}}
-	t.withFrame(e.Frame, func(f *frame) { event.Parent, event.Loader, f.navigation, f.realm = f.parent, f.loader, "", nil })
+func (t *Tab) committed(e *pageEvent) { t.commit(e, false) }
+
+// realmCreated is the only sign that Back has restored a page, which has neither a commit nor a load event.
+func (t *Tab) realmCreated(e *pageEvent) {
+	t.withFrame(e.Frame, func(f *frame) { e.Navigation, e.URL = f.navigation, f.address })
+	if e.Frame != t.top || e.Sandbox != "" || e.Navigation == "" {
+		return
+	}
+	answer := t.look(t.top, "loadedAddress")
+	go safely.Do(func() {
+		var address, pending string
+		err := answer(context.Background(), &address)
+		if t.withFrame(t.top, func(f *frame) { pending = f.navigation }); err == nil && address == e.URL && pending == e.Navigation {
+			t.commit(e, true)
+		}
+	})
+}
+
+func (t *Tab) commit(e *pageEvent, restored bool) {
+	event := tabstate.FrameCommitted{FrameInfo: tabstate.FrameInfo{ID: e.Frame, URL: e.URL}, Restored: restored}
+	t.withFrame(e.Frame, func(f *frame) {
+		event.Parent, event.Loader = f.parent, f.loader
+		f.navigation, f.loader, f.realm = "", "", nil
+	})
 	if t.report(event); e.Frame == t.top {
 		t.probe()
 	}

@@ -4,6 +4,8 @@ export const glance = () => ({ title: document.title, visible: !document.hidden 
 
 export const stopLoading = () => window.stop();
 
+export const loadedAddress = () => (document.readyState === 'complete' ? location.href : '');
+
 export function layout() {
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? document.documentElement ?? {};
   return { x: scrollX, y: scrollY, width: scrollWidth, height: scrollHeight };
@@ -16,6 +18,5 @@ export function whereInHistory() {
     current: currentEntry?.index ?? 0,
     arrival: activation?.navigationType,
     length: history.length,
-    loaded: document.readyState === 'complete',
   };
 }
