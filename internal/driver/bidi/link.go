@@ -154,12 +154,12 @@ func (r reply) into(ctx context.Context, result any) error { return typed(r.call
 func (r reply) done(ctx context.Context) error { return r.into(ctx, nil) }
 
 func typed(err error) error {
-	switch {
+	switch failure, _ := errors.AsType[*protocol.Error](err); {
 	case errors.Is(err, noSuchFrame), errors.Is(err, noSuchHandle):
 		return driver.ErrGone
 	case errors.Is(err, noSuchNode):
 		return driver.ErrRemoved
-	case errors.Is(err, sessionNotCreated) && strings.Contains(err.Error(), "Maximum number"):
+	case errors.Is(err, sessionNotCreated) && strings.Contains(failure.Message, "Maximum number"):
 		return errTaken
 	default:
 		return err

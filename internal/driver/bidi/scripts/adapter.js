@@ -3,7 +3,8 @@ import { dragLeave, dragOver, drop, endDrag, startedDrag, watchDrag } from './dr
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{call(...args: unknown[]): Promise<{value?: any}>, element(handle: number): Element, hosts(everywhere: boolean): Element[]}} Helper
+ * @typedef {{call(...args: unknown[]): Promise<{value?: any}>, element(handle: number): Element,
+ * hosts(everywhere: boolean): Element[]}} Helper
  */
 
 /** @param {Helper} helper */

@@ -95,7 +95,10 @@ export function drop(at, cargo) {
   return effect;
 }
 
-/** Called before the button comes up, which after a drag the page must not hear of. @param {Point} at @param {DataTransfer['dropEffect']} effect */
+/**
+ * Called before the button comes up, which after a drag the page must not hear of.
+ * @param {Point} at @param {DataTransfer['dropEffect']} effect
+ */
 export function endDrag(at, effect) {
   removeEventListener('dragstart', takeOver, { capture: true });
   if (source && transfer) {
