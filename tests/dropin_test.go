@@ -71,18 +71,19 @@ func TestContractOverAnEndpoint(t *testing.T) {
 	d.cli("install", "--user-data-dir", d.profile)
 	d.startBrowser()
 	start := func(flags ...string) agent {
-		r := startRelay(binary, "editor", d.home, d.workspace, append(flags, "--cdp-endpoint="+d.endpoint, allCaps)...)
+		r := startRelay(binary, "editor", d.home, d.workspace, append(flags, allCaps)...)
 		t.Cleanup(func() { r.session.Close() })
 		return agent{t, r}
 	}
-	a := start()
+	a := start("--endpoint="+d.endpoint, "--grant-permissions=midi-sysex")
 	contract(t, a, d.site)
+	a.eval("() => navigator.permissions.query({ name: 'midi', sysex: true }).then(status => status.state)").has("granted")
 	a.call("tabs", args{"action": "new", "url": d.url + "/me", "isolatedContext": "clean"}).lacks("k=v")
 	a.fails("evaluate", args{"function": "() => { for (;;); }"}).has("was stopped")
 	a.snapshot()
 	a.call("close", nil)
 
-	a = start("--idle-timeout=300", "--blocked-origins="+d.other)
+	a = start("--cdp-endpoint="+d.endpoint, "--idle-timeout=300", "--blocked-origins="+d.other)
 	a.open(d.url + "/inbox")
 	a.fails("navigate", args{"url": d.other}).has("blocked")
 	eventually(t, "the idle disconnect", func() bool { return !d.lookUp("Inbox").Attached })

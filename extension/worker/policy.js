@@ -8,7 +8,8 @@ const qualify = table =>
 const commands = qualify({
   DOM: 'describeNode getFrameOwner resolveNode',
   DOMDebugger: 'getEventListeners',
-  Emulation: 'setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled',
+  Emulation: `clearGeolocationOverride setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled
+    setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride`,
   Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
   Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent insertText setInterceptDrags',
   Inspector: 'enable',

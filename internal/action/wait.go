@@ -30,9 +30,10 @@ type TextState struct {
 func (t TextState) State() string { return map[bool]string{true: "visible", false: "hidden"}[t.Shown] }
 
 // WaitForText waits for text to appear or to go. It gives the locator of text that appeared, frames included.
-var WaitForText = reading(Spec{Name: "wait for text", Changes: true}, waitForText).shownAs(func(want TextState, code string) []locator.Call {
-	return on(cmp.Or(code, textCode(want.Text)), "waitFor", locator.Options{"state", want.State()})
-})
+var WaitForText = reading(Spec{Name: "wait for text", Changes: true}, waitForText).
+	shownAs(func(want TextState, code string) []locator.Call {
+		return on(cmp.Or(code, textCode(want.Text)), "waitFor", locator.Options{"state", want.State()})
+	})
 
 func waitForText(ctx context.Context, r *engine.Reader, want TextState) (code string, err error) {
 	what := fmt.Sprintf("the text %q to be %s; take a snapshot to see what is there", want.Text, want.State())

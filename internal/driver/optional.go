@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -44,6 +45,10 @@ type (
 	// Emulator takes up a change in Follower.Emulation.
 	Emulator interface {
 		ApplyEmulation(ctx context.Context) error
+	}
+	// Impersonator takes up a change in Rules.Persona, at no cost if there is none. It also honours Emulation.Screen.
+	Impersonator interface {
+		ApplyPersona(ctx context.Context) error
 	}
 	// Interceptor takes up a change in Follower.Rules.
 	Interceptor interface {
@@ -145,11 +150,13 @@ func (c Cookie) Expired() bool { return c.Expires > 0 && c.Expires < float64(tim
 // Emulation is what a tab pretends. The zero value pretends nothing.
 type Emulation struct {
 	Viewport Size
+	Screen   persona.Screen
 	Media    map[string]string // CSS media features by name, and the media type under "media"
 }
 
-// Rules are the changes to one process's network. The zero value changes nothing.
+// Rules are the changes to one process's network, and to what its pages are told. The zero value changes nothing.
 type Rules struct {
+	Persona persona.Persona
 	Offline bool
 	// Intercept, if set, decides about each request, which a frame of the site from makes. It may block.
 	Intercept func(request Paused, from site.Site) Verdict

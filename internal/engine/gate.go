@@ -123,8 +123,10 @@ func (r *Reader) Enter(ctx context.Context) error {
 		return r.require(ctx, r.page.Site())
 	}
 	return r.Retry(ctx, r.timeout, func() error {
-		_, err := r.Top(ctx)
-		return err
+		if _, err := r.Top(ctx); err != nil {
+			return err
+		}
+		return r.page.impersonate(ctx)
 	})
 }
 

@@ -191,6 +191,11 @@ func (a *Actor) runNavigation(ctx context.Context, url string, navigate func() e
 	if escaped := p.prepareNavigation(ctx); escaped { // The history's own entries belong to the stuck process.
 		navigate = func() error { return p.load(ctx, url) }
 	}
+	arrived, err := p.headFor(ctx, Destination(url))
+	defer arrived()
+	if err != nil {
+		return err
+	}
 	p.keepDrawing()
 	w := p.beginWatch(false)
 	defer p.endWatch(w)

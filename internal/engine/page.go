@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/keys"
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -41,6 +42,9 @@ type Options struct {
 	InitScripts         []string
 	Viewport            Size
 	BlockServiceWorkers bool
+	Media               map[string]string // CSS media features by name
+	Screen              persona.Screen
+	Persona             persona.Persona
 }
 
 // Host is the session that a page belongs to. Its methods must not block.
@@ -56,6 +60,8 @@ type Host interface {
 
 // Rules are a session's changes to the network.
 type Rules struct {
+	// Approved, if set, says whether the frames of a site get Options.Persona.
+	Approved func(site.Site) bool
 	// Offline, if set, says whether the frames of a site are cut off.
 	Offline func(site.Site) bool
 	// Intercept, if set, decides about each request, which a frame of the site from makes. It may block.
@@ -82,6 +88,7 @@ type Page struct {
 	notes         []string
 	passwordNames map[string]bool // of the password fields that have been seen
 	emulation     driver.Emulation
+	heading       site.Site // where the agent is sending the tab
 	pointer       Point
 	button        string // of the mouse, that is down
 	held          keys.Modifiers
@@ -90,17 +97,22 @@ type Page struct {
 
 // New follows a tab. It is attached on first use.
 func New(tab driver.Tab, options Options, host Host) *Page {
+	media := map[string]string{}
+	maps.Copy(media, options.Media)
 	return &Page{
 		tab: tab, options: options, host: host, state: tabstate.New(), watchers: map[*watcher]bool{},
 		documents: map[*tabstate.Frame]*Document{}, passwordNames: map[string]bool{},
-		emulation: driver.Emulation{Viewport: options.Viewport, Media: map[string]string{}},
+		emulation: driver.Emulation{Viewport: options.Viewport, Media: media},
 	}
 }
 
 // follower is the page as its driver sees it.
 type follower struct{ *Page }
 
-func (f follower) Report(event tabstate.Event) { f.apply(event) }
+func (f follower) Report(event tabstate.Event) {
+	f.apply(event)
+	f.followWithPersona(event)
+}
 
 func (f follower) SiteOf(frame tabstate.FrameID) site.Site {
 	return locked(f.Page, func() site.Site { return f.state.Frames.SiteOf(frame) })
@@ -110,7 +122,7 @@ func (f follower) Processes() []tabstate.ProcessID { return f.processes() }
 
 func (f follower) Emulation() driver.Emulation {
 	return locked(f.Page, func() driver.Emulation {
-		return driver.Emulation{Viewport: f.emulation.Viewport, Media: maps.Clone(f.emulation.Media)}
+		return driver.Emulation{Viewport: f.emulation.Viewport, Screen: f.options.Screen, Media: maps.Clone(f.emulation.Media)}
 	})
 }
 
@@ -118,6 +130,9 @@ func (f follower) Rules(process tabstate.ProcessID) driver.Rules {
 	rules := f.host.Rules()
 	owner := locked(f.Page, func() site.Site { return f.state.Frames.SiteOfProcess(process) })
 	applied := driver.Rules{Offline: rules.Offline != nil && rules.Offline(owner), Intercept: rules.Intercept}
+	if rules.Approved != nil && rules.Approved(f.nextSiteOf(process)) {
+		applied.Persona = f.options.Persona
+	}
 	if rules.SignIn != nil {
 		applied.SignIn = func(asking site.Site) (driver.Login, bool) {
 			if !locked(f.Page, f.state.Acting) { // The user's own steps get the browser's dialog.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver/bidi"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
-	"github.com/mcpextension/mcp-extension/relay/direct"
 	"github.com/mcpextension/mcp-extension/relay/install"
 	"github.com/mcpextension/mcp-extension/relay/launch"
 	"github.com/mcpextension/mcp-extension/relay/session"
@@ -44,6 +42,9 @@ func (v *values) useLaunch(c *Config) error {
 		Sandbox: v.on("sandbox") || !v.on("no-sandbox") && os.Geteuid() != 0, Args: v.list("browser-arg", ""),
 		Viewport: c.Session.Page.Viewport, Proxy: v.text("proxy-server"), ProxyBypass: v.text("proxy-bypass"),
 		UserAgent: v.text("user-agent"), IgnoreHTTPSErrors: v.on("ignore-https-errors"),
+	}
+	if o.Permissions, err = v.permissions(kind != "firefox" && kind != "webkit"); err != nil {
+		return err
 	}
 	if dir := v.text("user-data-dir"); dir != "" {
 		if o.UserDataDir, err = filepath.Abs(dir); err != nil || o.Isolated {
@@ -98,21 +99,22 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 			"with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
 	}
 	switch address := v.text("cdp-endpoint"); {
+	case v.text("endpoint") != "":
+		return v.useEndpoint(c)
 	case address == "" && (v.given("cdp-header") || v.given("cdp-timeout")):
 		return errors.New("--cdp-header and --cdp-timeout need --cdp-endpoint")
 	case address == "":
+		if _, err := v.permissions(false); err != nil {
+			return err
+		}
 	case v.on("extension"):
 		return errors.New("--extension and --cdp-endpoint are two ways to a browser; leave one out")
 	case !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "ws"):
 		return errors.New("--cdp-endpoint must be an http or ws URL, such as http://localhost:9222")
 	default:
-		endpoint := &direct.Endpoint{URL: address, Headers: http.Header{}, Timeout: v.duration("cdp-timeout")}
-		for _, header := range v.list("cdp-header", "\n") {
-			name, value, found := strings.Cut(header, ":")
-			if !found {
-				return errors.New(`--cdp-header must be of the form "Name: value"`)
-			}
-			endpoint.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+		endpoint, err := v.debuggingPort(address)
+		if err != nil {
+			return err
 		}
 		backend = session.Backend{Endpoint: endpoint, AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
 		c.Session.Foreground = !v.on("background")

@@ -2,12 +2,10 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -47,7 +45,7 @@ func Load(flags *pflag.FlagSet, launching bool) (c Config, err error) {
 	var errs [5]error
 	c.Tools, errs[0] = v.toolOptions(c.Home, launching)
 	c.HTTP, errs[1] = v.httpOptions()
-	c.Session, errs[2] = v.sessionOptions()
+	c.Session, errs[2] = v.sessionOptions(launching)
 	if c.Warnings = v.warnings; launching {
 		errs[3] = v.useLaunch(&c)
 	} else {
@@ -87,6 +85,9 @@ func (v *values) launchLine() string {
 			continue
 		} else if isList {
 			for _, entry := range v.list(s.name, "") {
+				if s.secret {
+					entry = "…"
+				}
 				line.WriteString(" --" + s.name + "=" + install.ShellWord(entry))
 			}
 		} else if line.WriteString(" --" + s.name); s.name == "token" {
@@ -118,6 +119,9 @@ func (v *values) toolOptions(home string, launching bool) (tools.Options, error)
 			return o, fmt.Errorf("--caps has no %q; choose from %s", name, strings.Join(tools.Capabilities, ", "))
 		}
 		o.Capabilities = append(o.Capabilities, name)
+	}
+	if v.on("vision") {
+		o.Capabilities = append(o.Capabilities, "vision")
 	}
 	if o.MaxReplyBytes < leastReply {
 		return o, fmt.Errorf("--max-reply-bytes must be at least %d", leastReply)
@@ -177,7 +181,7 @@ func (v *values) httpOptions() (server.HTTPOptions, error) {
 
 var sizePattern = regexp.MustCompile(`(?i)^\s*([1-9]\d{0,3})\s*[x,×]\s*([1-9]\d{0,3})\s*$`)
 
-func (v *values) sessionOptions() (o session.Options, err error) {
+func (v *values) sessionOptions(launching bool) (o session.Options, err error) {
 	o = session.Options{
 		Page: engine.Options{
 			ActionTimeout: cmp.Or(v.duration("timeout-action"), time.Hour), NavigationTimeout: cmp.Or(v.duration("timeout-navigation"), time.Hour),
@@ -188,13 +192,8 @@ func (v *values) sessionOptions() (o session.Options, err error) {
 		ProfileName: v.text("profile-dir-name"), AllowFiles: v.on("allow-unrestricted-file-access"),
 		Secrets: v.secrets, RedactParams: v.list("redact-url-params", ", "),
 	}
-	if size := v.text("viewport-size"); size != "" {
-		match := sizePattern.FindStringSubmatch(size)
-		if match == nil {
-			return o, errors.New("--viewport-size must be a width and a height, such as 1280x720")
-		}
-		o.Page.Viewport.Width, _ = strconv.Atoi(match[1])
-		o.Page.Viewport.Height, _ = strconv.Atoi(match[2])
+	if err := v.usePersona(&o, launching); err != nil {
+		return o, err
 	}
 	for _, path := range v.list("init-script", ";") {
 		source, err := files.ReadText(path)

@@ -79,9 +79,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestABadFileGetsItsLineAndCause(t *testing.T) {
 	sandbox(t, nil)
 	for _, c := range []struct{ name, content, want string }{
-		{"config.json", "", "line 1: unexpected end"},
-		{"config.json", "{\n\"codegen\": \"none\",\n}", "line 3: invalid character '}'"},
-		{"config.json", "{\r\n// Mine\r\n}", "line 2: invalid character '/'"},
+		{"config.json", "", "line 1: parsing value: unexpected EOF"},
+		{"config.json", "{\n\"codegen\": \"none\",\n]", "line 3: invalid character ']'"},
+		{"config.json", "{\r\n\"token\": hunter2}", "line 2: a value is malformed"},
 		{"config.json", "{\"action\": 1, \"timeouts\": {\n\"action\": \"soon\"}}", `line 2: "timeouts.action" must be a whole number`},
 		{"config.json", "{\n\"saveSession\": 1}", `line 2: "saveSession" must be true or false`},
 		{"config.json", "{\n\"capabilities\": [1]}", `line 2: "capabilities" must be a list of strings`},

@@ -30,7 +30,8 @@ func TestEveryPlaywrightFlagWorksOrIsRefused(t *testing.T) {
 			continue
 		}
 		without, with := mustLoad(t, line[:strings.LastIndex(line, "--")]), mustLoad(t, line)
-		isForSource := strings.HasPrefix(line, "launch") || strings.HasPrefix(line, "--cdp") || line == "--extension"
+		isForSource := strings.HasPrefix(line, "launch") || strings.HasPrefix(line, "--cdp") ||
+			strings.HasPrefix(line, "--endpoint") || line == "--extension"
 		if fmt.Sprint(without.Tools.Resolved) == fmt.Sprint(with.Tools.Resolved) || !isForSource && effect(without) == effect(with) {
 			t.Errorf("%s changes nothing", line)
 		}

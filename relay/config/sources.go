@@ -96,6 +96,9 @@ func merge(flags *pflag.FlagSet) (*values, error) {
 			return nil, err
 		}
 	}
+	if err := v.expandDevice(); err != nil {
+		return nil, err
+	}
 	if path := v.text("config"); path != "" {
 		if err := v.fromFile(path); err != nil {
 			return nil, fmt.Errorf("the config file cannot be used: %w", err)
@@ -131,8 +134,13 @@ func (v *values) fromEnvironment(s setting) error {
 }
 
 func (s setting) kind() string {
-	if s.name == "viewport-size" {
+	switch s.name {
+	case "viewport-size", "screen-size":
 		return `two numbers, as in {"width": 1280, "height": 720}`
+	case "geolocation":
+		return `two numbers, as in {"latitude": 52.52, "longitude": 13.4}`
+	case "extra-header":
+		return "an object of strings"
 	}
 	switch s.fallback.(type) {
 	case bool:

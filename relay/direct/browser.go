@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/gorilla/websocket"
 
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
@@ -29,12 +30,15 @@ type Endpoint struct {
 	URL     string
 	Headers http.Header
 	Timeout time.Duration
+	// Permissions are granted to every site for as long as the connection lasts.
+	Permissions []persona.Permission
 }
 
 // Browser is one session's connection.
 type Browser struct {
-	socket   *browser.Socket
-	observer browser.Observer
+	socket      *browser.Socket
+	observer    browser.Observer
+	permissions []persona.Permission
 
 	mu        sync.Mutex // guards the fields below
 	tabs      map[target.ID]*tab
@@ -52,11 +56,15 @@ func Connect(ctx context.Context, endpoint Endpoint, observer browser.Observer) 
 		return nil, fmt.Errorf("no browser answers at --cdp-endpoint (%w); start one with --remote-debugging-port", err)
 	}
 	b := &Browser{
-		socket: browser.NewSocket(conn), observer: observer, tabs: map[target.ID]*tab{}, owners: map[string]*tab{},
-		downloads: map[string]*tab{}, contexts: map[string]cdp.BrowserContextID{},
+		socket: browser.NewSocket(conn), observer: observer, permissions: endpoint.Permissions, tabs: map[target.ID]*tab{},
+		owners: map[string]*tab{}, downloads: map[string]*tab{}, contexts: map[string]cdp.BrowserContextID{},
 	}
 	go b.socket.Serve(b.receive)
 	if _, err := cdp.Call(ctx, b.root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true}); err != nil {
+		b.Leave()
+		return nil, err
+	}
+	if err := b.grantPermissions(ctx, ""); err != nil {
 		b.Leave()
 		return nil, err
 	}
@@ -92,6 +100,17 @@ func dial(ctx context.Context, endpoint Endpoint) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{WriteBufferSize: 8 << 20, WriteBufferPool: &sync.Pool{}}
 	conn, _, err := dialer.DialContext(ctx, address, endpoint.Headers) //nolint:bodyclose // The library owns the body.
 	return conn, err
+}
+
+func (b *Browser) grantPermissions(ctx context.Context, jar cdp.BrowserContextID) error {
+	for _, permission := range b.permissions {
+		descriptor := &cdpbrowser.PermissionDescriptor{Name: permission.Name, Sysex: permission.Sysex}
+		params := cdpbrowser.SetPermissionParams{Permission: descriptor, Setting: "granted", BrowserContextID: jar}
+		if _, err := cdp.Call(ctx, b.root(), cdpbrowser.SetPermission, params); err != nil {
+			return fmt.Errorf("the browser did not grant %s (%w); take it out of --grant-permissions", permission.Name, err)
+		}
+	}
+	return nil
 }
 
 // followDownloads asks for download events, leaving the browser's own choice of folder alone.
@@ -138,6 +157,9 @@ func (b *Browser) Open(ctx context.Context, foreground bool, isolatedContext str
 			return nil, err
 		}
 		jar = made.BrowserContextID
+		if err := b.grantPermissions(ctx, jar); err != nil {
+			return nil, err
+		}
 		b.followDownloads(ctx, jar)
 		b.mu.Lock()
 		b.contexts[isolatedContext] = jar

@@ -23,6 +23,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -54,6 +55,7 @@ type Options struct {
 	ProxyBypass       string
 	UserAgent         string
 	IgnoreHTTPSErrors bool
+	Permissions       []persona.Permission // that every site has, in Chromium
 }
 
 // Launcher starts browsers as sessions need them, and stops each when its last session leaves.

@@ -107,12 +107,15 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 	}()
 	// Branded Chrome ignores --load-extension.
 	if name := strings.ToLower(filepath.Base(options.Executable)); strings.Contains(name, "google") {
-		p.send("Extensions.loadUnpacked", map[string]string{"path": extension})
+		p.send("Extensions.loadUnpacked", map[string]any{"path": extension})
+	}
+	for _, permission := range options.Permissions { // They last as long as the pipe, and leave nothing in the profile.
+		p.send("Browser.setPermission", map[string]any{"permission": permission, "setting": "granted"})
 	}
 	return p, nil
 }
 
-func (p *process) send(method string, params map[string]string) {
+func (p *process) send(method string, params map[string]any) {
 	// A browser that is gone shows in running.
 	_, _ = p.pipe.Write(append(browser.Encode(map[string]any{"id": 1, "method": method, "params": params}), 0))
 }

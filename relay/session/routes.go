@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
@@ -66,7 +67,10 @@ func (s *Session) rules() engine.Rules {
 	if s.offline {
 		rules.Offline = (&Call{s: s}).mayAct
 	}
-	if len(s.routes) > 0 || s.options.Limits.Any() {
+	if s.options.Page.Persona != (persona.Persona{}) {
+		rules.Approved = (&Call{s: s}).shows
+	}
+	if len(s.routes) > 0 || s.options.Limits.Any() || s.changesHeaders() {
 		rules.Intercept = s.intercept
 	}
 	if s.hasLogins() {
@@ -80,15 +84,22 @@ func (s *Session) intercept(request engine.Paused, from site.Site) engine.Verdic
 	if !s.options.Limits.Permit(request.Site) {
 		return engine.Verdict{Abort: true}
 	}
-	allows := (&Call{s: s}).mayAct
+	call := &Call{s: s}
+	allows, headers := call.mayAct, call.headersFor(request, from)
+	if headers != nil {
+		request.Headers = headers
+	}
 	for _, route := range slices.Backward(s.allRoutes()) {
 		if route.Matches(request.URL) && allows(site.Of(request.URL)) && allows(from) {
 			if verdict, handled := route.Handle(request); handled {
+				if verdict.Status == 0 && verdict.Headers == nil {
+					verdict.Headers = headers
+				}
 				return verdict
 			}
 		}
 	}
-	return engine.Verdict{}
+	return engine.Verdict{Headers: headers}
 }
 
 func (s *Session) allRoutes() []*Route {

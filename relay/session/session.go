@@ -42,7 +42,8 @@ type Options struct {
 	Stepwise     bool
 	Secrets      map[string]string
 	RedactParams []string
-	StorageState *StorageState // restored into each fresh browser
+	Headers      map[string]string // added to the requests between sites that may be acted on; names in lower case
+	StorageState *StorageState     // restored into each fresh browser
 }
 
 // Source provides a session with a browser when it first needs one, and again after each disconnect.

@@ -10,22 +10,28 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/indexeddb"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/wire"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
-// StorageState is Playwright's file of cookies and local storage.
+// maxDatabaseBytes keeps a saved state small enough to be read again.
+const maxDatabaseBytes = 8 << 20
+
+// StorageState is Playwright's file of cookies, local storage and IndexedDB.
 type StorageState struct {
 	Cookies []engine.Cookie `json:"cookies"`
 	Origins []OriginState   `json:"origins"`
 }
 
-// OriginState is one site's local storage.
+// OriginState is what one site has stored.
 type OriginState struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
+	// IndexedDB is databases as internal/indexeddb reads and writes them.
+	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
 }
 
 // Item is an entry of local or session storage.
@@ -57,12 +63,13 @@ func ReadStorageState(path string) (state StorageState, err error) {
 	return state, nil
 }
 
-// CollectStorage returns the approved cookies, and the local storage of the approved sites that the session has used.
+// CollectStorage returns the approved cookies, and the storage of the approved sites that the session has used.
 func (c *Call) CollectStorage(ctx context.Context) (state StorageState, err error) {
 	state.Origins = []OriginState{}
 	sites := slices.DeleteFunc(locked(c.s, func() []site.Site { return slices.Clone(c.s.visited) }), func(where site.Site) bool {
 		return !c.mayAct(where)
 	})
+	room := maxDatabaseBytes
 	const list = "() => Object.keys(localStorage).sort().map(name => ({ name, value: localStorage.getItem(name) }))"
 	err = c.withScratchTab(ctx, func(tab scratchTab) error {
 		cookies, err := action.Cookies.Run(ctx, tab.page, tab.gate, action.None{})
@@ -73,7 +80,10 @@ func (c *Call) CollectStorage(ctx context.Context) (state StorageState, err erro
 			if items, err = tab.useStorage(ctx, sites[i], engine.Script{Source: list}); err == nil {
 				err = json.Unmarshal(items, &origin.LocalStorage)
 			}
-			if len(origin.LocalStorage) > 0 {
+			if err == nil {
+				origin.IndexedDB, err = tab.databases(ctx, sites[i], &room)
+			}
+			if len(origin.LocalStorage)+len(origin.IndexedDB) > 0 {
 				state.Origins = append(state.Origins, origin)
 			}
 		}
@@ -82,7 +92,7 @@ func (c *Call) CollectStorage(ctx context.Context) (state StorageState, err erro
 	return state, err
 }
 
-// RestoreStorage replaces the cookies and local storage of the approved sites that a state names.
+// RestoreStorage replaces the cookies and local storage of the approved sites that a state names, and the databases that it names.
 // It returns the sites and cookie domains that it left alone for want of a grant.
 func (c *Call) RestoreStorage(ctx context.Context, state StorageState) (skipped []string, err error) {
 	skip := func(name string) bool {
@@ -94,10 +104,11 @@ func (c *Call) RestoreStorage(ctx context.Context, state StorageState) (skipped 
 	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(cookie engine.Cookie) bool {
 		return !gate{c}.AllowsCookie(cookie.Domain, cookie.Secure) && skip(cookie.Domain)
 	})
-	items := map[site.Site][]Item{}
+	items, databases := map[site.Site][]Item{}, map[site.Site][]json.RawMessage{}
 	for _, o := range state.Origins {
 		if where := site.Of(o.Origin); c.mayAct(where) || !skip(o.Origin) {
 			items[where] = append(items[where], o.LocalStorage...)
+			databases[where] = append(databases[where], o.IndexedDB...)
 		}
 	}
 	const fill = "items => { localStorage.clear(); for (const { name, value } of items) localStorage.setItem(name, value) }"
@@ -105,7 +116,10 @@ func (c *Call) RestoreStorage(ctx context.Context, state StorageState) (skipped 
 		err := tab.replaceCookies(ctx, cookies)
 		for where := range items {
 			if err == nil {
-				_, err = tab.useStorage(ctx, where, engine.Script{Source: fill, Arg: wire.Encode(items[where])})
+				_, err = tab.useStorage(ctx, where, engine.Script{Source: fill, Arg: wire.Encode(append([]Item{}, items[where]...))})
+			}
+			if err == nil && len(databases[where]) > 0 {
+				_, err = tab.run(ctx, where, engine.Script{Source: indexeddb.Restore(), Arg: wire.Encode(databases[where])})
 			}
 		}
 		return err
@@ -174,10 +188,38 @@ func (t scratchTab) useStorage(ctx context.Context, where site.Site, script engi
 	if _, err := action.Navigate.Run(ctx, t.page, t.gate, where.String()+"/"); err != nil {
 		return nil, err
 	}
+	return t.run(ctx, where, script)
+}
+
+// databases reads those of the site that the tab is on, as far as there is room in the file. The agent is told of the rest.
+func (t scratchTab) databases(ctx context.Context, where site.Site, room *int) (kept []json.RawMessage, err error) {
+	var saved struct {
+		Databases []json.RawMessage `json:"databases"`
+		Omitted   []string          `json:"omitted"`
+	}
+	result, err := t.run(ctx, where, engine.Script{Source: indexeddb.Save(), Arg: wire.Encode(*room)})
+	if err == nil {
+		err = json.Unmarshal(result, &saved)
+	}
+	for _, database := range saved.Databases {
+		var about struct{ Name string }
+		if written, _ := json.MarshalIndent(database, "        ", "  "); len(written) <= *room {
+			kept, *room = append(kept, database), *room-len(written)
+		} else if json.Unmarshal(database, &about) == nil {
+			saved.Omitted = append(saved.Omitted, fmt.Sprintf("%q (it is too large)", about.Name))
+		}
+	}
+	for _, omitted := range saved.Omitted {
+		t.gate.call.s.note(fmt.Sprintf("A database of %s was left out: %s.", where, omitted))
+	}
+	return kept, err
+}
+
+func (t scratchTab) run(ctx context.Context, where site.Site, script engine.Script) (json.RawMessage, error) {
 	script.Quiet = true
 	result, err := action.UseStorage.Run(ctx, t.page, t.gate, script)
 	if err != nil {
-		return nil, fmt.Errorf("the local storage of %s: %w", where, err)
+		return nil, fmt.Errorf("the storage of %s: %w", where, err)
 	}
 	return result, nil
 }

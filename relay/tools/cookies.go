@@ -58,9 +58,9 @@ var cookieTools = inFamily("storage", []*Tool{
 			return c.deleteCookies(ctx, func(engine.Cookie) bool { return true })
 		}),
 	},
-	{Name: "browser_storage_state", Description: "Save the cookies and local storage of approved sites, in Playwright's format.",
+	{Name: "browser_storage_state", Description: "Save the cookies, local storage and IndexedDB of approved sites, in Playwright's format.",
 		ReadOnly: true, handler: handle(saveStorage)},
-	{Name: "browser_set_storage_state", Description: "Restore cookies and local storage from a file, for approved sites only.",
+	{Name: "browser_set_storage_state", Description: "Restore cookies, local storage and IndexedDB from a file, for approved sites only.",
 		handler: handle(restoreStorage)},
 })
 

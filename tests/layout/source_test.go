@@ -78,8 +78,9 @@ func TestWhatOnlySomeMaySay(t *testing.T) {
 		only    []string
 		reason  string
 	}{
-		{`"(Browser|DOM|Emulation|Fetch|Input|Network|Page|Runtime|Storage|Target)\.[a-z]\w+"`, append(speakCDP, "relay/launch"),
-			"only the CDP driver, the transports and the wrapper that quits its own browser name the protocol's methods"},
+		{`"(Browser|DOM|Emulation|Fetch|Input|Network|Page|Runtime|Storage|Target)\.[a-z]\w+"`,
+			append(speakCDP, "relay/launch", "internal/endpoint"),
+			"only the CDP driver, the transports, the wrapper that owns a browser and the probe of an address name the protocol's methods"},
 		{`engine\.New(Reader|Actor)?\(`, []string{"internal/action", "relay/session", "relay/page"},
 			"a front end runs an action with session.Do, which brings the gate and the journal"},
 		{`strings\.\w+\(\w+\.Error\(\)`, []string{"internal/driver/cdp"},

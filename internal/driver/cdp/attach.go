@@ -40,6 +40,7 @@ func (t *Tab) Attach(ctx context.Context, to driver.Follower, setup driver.Setup
 	t.attachments.Add(1)
 	t.Rest()
 	t.locked(func() { t.private, t.drag, t.dragShown = t.private || attached.Private, nil, false })
+	t.locked(func() { clear(t.worn) })
 	to.Report(tabstate.Attached{})
 	return attached.Note, t.setUp(ctx, root)
 }
@@ -74,7 +75,9 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 	if rules.Offline || rules.Intercept != nil || rules.SignIn != nil {
 		t.sendRules(in, rules)
 	}
-	t.sendEmulation(in)
+	if t.sendEmulation(in); in != root { // The tab's own site is not known yet.
+		t.sendPersona(in)
+	}
 	// There is no filter, because the browser holds back workers that a filter leaves out too, and nothing could start those.
 	last := send(t, in, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
 	send(t, in, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -86,6 +89,9 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 	}
 	if now := t.follower.Rules(in); now.Offline != rules.Offline { // Only now is the site known.
 		last = t.sendRules(in, now)
+	}
+	if in != root {
+		t.sendPersona(in)
 	}
 	send(t, in, log.Enable, cdp.Empty{}) // It replays old entries, which need the frames to be known.
 	ctx, cancel = context.WithTimeoutCause(ctx, t.setup.Patience, driver.ErrUnresponsive)

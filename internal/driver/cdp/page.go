@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -107,9 +108,11 @@ func (t *Tab) ApplyEmulation(ctx context.Context) error {
 
 func (t *Tab) sendEmulation(in process) (sent []reply[cdp.Empty]) {
 	wanted := t.follower.Emulation()
-	if size := wanted.Viewport; size.Width > 0 && in == root {
-		params := emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height)}
-		sent = append(sent, send(t, in, emulation.SetDeviceMetricsOverride, params))
+	if (wanted.Viewport.Width > 0 || wanted.Screen != persona.Screen{}) && in == root {
+		sent = append(sent, send(t, in, emulation.SetDeviceMetricsOverride, deviceMetrics(wanted)))
+	}
+	if wanted.Screen.Touch {
+		sent = append(sent, send(t, in, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}))
 	}
 	if len(wanted.Media) > 0 {
 		params := emulation.SetEmulatedMediaParams{Media: wanted.Media["media"]}

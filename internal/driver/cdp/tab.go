@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/webmcp"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/internal/wire"
 	"github.com/mcpextension/mcp-extension/protocol"
@@ -39,6 +40,7 @@ type Tab struct {
 	setup    driver.Setup
 
 	attachments atomic.Int64
+	dressing    sync.Mutex // keeps changes of persona in order; it is taken before mu
 
 	mu           sync.Mutex // guards the fields below, and is never held over a call to the follower
 	private      bool       // the logs that the browser holds date from when the user had the tab
@@ -46,6 +48,7 @@ type Tab struct {
 	dragShown    bool        // the page has been told that the drag has entered it
 	drawing      *time.Timer // ends the screencast of KeepDrawing
 	replay       replay
+	worn         map[process]persona.Persona
 	signedIn     map[fetch.RequestID]bool        // the requests that have been challenged
 	preloadStuck bool                            // a preloaded script cannot be taken away
 	responses    chan *webmcp.EventToolResponded // while a page's tool runs
@@ -57,6 +60,7 @@ var _ interface {
 	driver.Printer
 	driver.CookieJar
 	driver.Emulator
+	driver.Impersonator
 	driver.Interceptor
 	driver.Bodies
 	driver.ToolRunner
@@ -67,7 +71,9 @@ var _ interface {
 } = (*Tab)(nil)
 
 // NewTab drives a tab of a transport.
-func NewTab(transport browser.Tab) *Tab { return &Tab{Window: transport, transport: transport} }
+func NewTab(transport browser.Tab) *Tab {
+	return &Tab{Window: transport, transport: transport, worn: map[process]persona.Persona{}}
+}
 
 func (t *Tab) locked(use func()) {
 	t.mu.Lock()
