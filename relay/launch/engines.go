@@ -23,6 +23,8 @@ func engineOf(browser string) (engine, bool) {
 	switch browser {
 	case "firefox":
 		return engine{findFirefox, startFirefox}, true
+	case "webkit":
+		return engine{webKitOn(runtime.GOOS).find, webKitOn(runtime.GOOS).start}, true
 	default:
 		return engine{}, false
 	}

@@ -27,7 +27,7 @@ var rows = [][]string{
 	{"internal/driver"},
 	{"internal/engine"},
 	{"internal/action"},
-	{"internal/har"},
+	{"internal/har", "internal/driver/webdriver"},
 	{"internal/review"},
 	{"relay/browser", "relay/discovery"},
 	{"internal/driver/bidi"},

@@ -18,7 +18,7 @@ export function frameMatrix(frame) {
   }
   // An affine transform keeps a box's centre at the centre of its bounding rectangle.
   const { x, y, width, height } = frame.getBoundingClientRect();
-  const { offsetWidth, offsetHeight, clientLeft, clientTop, currentCSSZoom } = /** @type {HTMLElement} */ (frame);
+  const { offsetWidth, offsetHeight, clientLeft, clientTop, currentCSSZoom = 1 } = /** @type {HTMLElement} */ (frame);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return new DOMMatrix()
     .translate(x + width / 2, y + height / 2)

@@ -102,7 +102,7 @@ export function watch(channel, quietMs) {
   };
   addEventListener('pointermove', notePointer, { capture: true, signal });
   // A link with a download attribute shows up nowhere else until its response arrives.
-  navigation.addEventListener(
+  window.navigation?.addEventListener?.(
     'navigate',
     event => {
       current.download ||= event.downloadRequest !== null;

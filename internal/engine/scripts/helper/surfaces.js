@@ -16,7 +16,8 @@ const hear = event => {
 /** @param {string} name */
 export function beginGuard(name) {
   channel = name;
-  heard = document.querySelector('select:open, input:open') !== null; // Such a list takes the keys for itself.
+  // Within :is(), a browser that lacks :open matches nothing instead of failing.
+  heard = document.querySelector(':is(select:open, input:open)') !== null; // Such a list takes the keys for itself.
   for (const type of INPUT_EVENTS) addEventListener(type, hear, { capture: true, passive: true });
   dispatchEvent(new Event(`${channel}:begin`));
 }

@@ -69,7 +69,7 @@ export function guardSurfaces(channel, bornInAction) {
       if (opened) stopPrinting(opened);
       return opened;
     });
-    navigation.addEventListener(
+    window.navigation?.addEventListener?.(
       'navigate',
       event => event.cancelable && stopsApp(event.destination.url) && event.preventDefault(),
       {
