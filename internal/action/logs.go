@@ -20,7 +20,7 @@ type ConsoleLog struct {
 var Console = reading(Spec{Name: "read console", DuringDialog: true},
 	func(ctx context.Context, r *engine.Reader, all bool) (ConsoleLog, error) {
 		messages, dropped := r.Console(ctx, all)
-		return ConsoleLog{messages, dropped}, nil
+		return ConsoleLog{messages, dropped}, r.RequireLog("console messages")
 	})
 
 // RequestLog is a tab's requests, without their headers.
@@ -36,7 +36,7 @@ var Requests = reading(Spec{Name: "list requests", DuringDialog: true},
 		for i := range requests {
 			requests[i].RequestHeaders, requests[i].ResponseHeaders = nil, nil
 		}
-		return RequestLog{requests, dropped}, nil
+		return RequestLog{requests, dropped}, r.RequireLog("requests")
 	})
 
 // RequestDetails is a request with its headers, unless it went to a site that may not be acted on.

@@ -33,6 +33,14 @@ func (p *Page) askForConsole(ctx context.Context, process tabstate.ProcessID) (c
 	}
 }
 
+// RequireLog fails in a browser with no events, whose empty log would pass for a quiet page.
+func (r *Reader) RequireLog(of string) error {
+	if _, polled := r.page.tab.(driver.Poller); polled {
+		return &driver.Unsupported{What: "list " + of}
+	}
+	return nil
+}
+
 // Console returns the messages of the present page, or of all, from sites that may be seen, and whether older ones were dropped.
 func (r *Reader) Console(ctx context.Context, all bool) (messages []tabstate.Message, dropped bool) {
 	p := r.page

@@ -26,11 +26,12 @@ func startDisplay(ctx context.Context, b *owned, dirs folders) ([]string, error)
 	if err := files.Replace(authority, bytes.NewReader(newAuthority()), 0o600); err != nil {
 		return nil, err
 	}
+	screen := fmt.Sprintf("%dx%dx24", screenWidth, screenHeight)
 	told, stdout := io.Pipe()
 	defer told.Close()
 	p, err := b.run(program.Command{
 		Path: displayServer, Stdout: stdout, Remove: append([]string{authority}, dirs.temporary...),
-		Args: []string{"-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight)},
+		Args: []string{"-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-screen", "0", screen},
 	})
 	if err != nil {
 		return nil, err

@@ -51,6 +51,8 @@ func (system webKitOn) check(options Options) error {
 		return errors.New("there is no WebKit with a WebDriver server for Windows; use --browser=firefox or msedge")
 	case options.UserDataDir != "":
 		return errors.New("WebKit keeps no profile while it is automated; leave out --user-data-dir")
+	case len(options.Permissions) > 0:
+		return errors.New("WebKit cannot be given permissions; leave out --grant-permissions")
 	case !system.isSafari():
 		_, err := proxyCapability(options)
 		return err
@@ -135,7 +137,7 @@ func (system webKitOn) start(ctx context.Context, b *owned, options Options, dir
 		return nil, err
 	}
 	var browser *webdriver.Browser
-	if err = awaitPort(ctx, p, port); err == nil {
+	if err = awaitListener(ctx, p, port); err == nil {
 		browser, err = webdriver.Start(ctx, session)
 	}
 	if err != nil {
@@ -166,9 +168,9 @@ func confineGTK(dirs folders) ([]string, error) {
 	}, err
 }
 
-// headlessGTK does without a graphics card, and without the desktop's services, which would be started and then outlive the browser.
+// headlessGTK does without the desktop's services, which would be started and then outlive the browser.
 func headlessGTK() []string {
-	return []string{"GDK_BACKEND=x11", "WEBKIT_DISABLE_COMPOSITING_MODE=1", "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:"}
+	return []string{"GDK_BACKEND=x11", "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:"}
 }
 
 // freePort is for a server that cannot choose its own and tell.
@@ -180,7 +182,7 @@ func freePort(ctx context.Context) (string, error) {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
 }
 
-func awaitPort(ctx context.Context, server *program.Process, port string) error {
+func awaitListener(ctx context.Context, server *program.Process, port string) error {
 	for {
 		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", "127.0.0.1:"+port); err == nil {
 			return conn.Close()

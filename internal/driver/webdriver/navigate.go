@@ -15,8 +15,12 @@ const (
 	blankURL = "about:blank"
 	// sameAddressLimit bounds the wait for a page that is fetched from the address that the tab is on.
 	// Nothing tells such a navigation from one that has ended with no page.
-	sameAddressLimit = 10 * time.Second
+	sameAddressLimit = 5 * time.Second
+	// stuckLimit is how long a busy page gets to come free before it is left.
+	stuckLimit = 3 * time.Second
 )
+
+var errStuck = errors.New("the page is busy, and this browser cannot leave a page that does not answer; wait, or close its tab")
 
 // departure is the main frame's way to its next document.
 type departure struct {
@@ -44,47 +48,56 @@ func (t *Tab) followDeparture(ctx context.Context) error {
 	return nil
 }
 
-// depart gives an order to go somewhere, and returns the count of arrivals before it. The order itself
-// does not wait for the tab's jobs, since it may be the way out of a page that holds them up.
-func (t *Tab) depart(ctx context.Context, order command) (arrivals int, err error) {
-	ordered := make(chan error, 1)
-	url, _ := order.body.(object)["url"].(string)
-	before := enqueue(t, func(context.Context) (int, error) {
-		arrivals := t.arrivals
-		if <-ordered == nil {
-			t.departure = departure{since: time.Now(), fetching: true, elsewhere: t.leadsElsewhere(url)}
-			t.report(tabstate.Navigated{Stage: tabstate.Started})
-		}
-		return arrivals, nil
-	})
-	order.navigates = true
-	err = t.send(ctx, nil, order)
-	if ordered <- err; errors.Is(err, dialogOpen) {
+// depart gives an order to go somewhere, and returns the count of arrivals before it.
+// The order itself does not wait for the tab's jobs, which a busy page may hold up.
+func (t *Tab) depart(ctx context.Context, path string, body object) (before int64, err error) {
+	before = t.arrivals.Load()
+	if err = t.send(ctx, nil, command{path: path, body: body, navigates: true}); errors.Is(err, dialogOpen) {
 		t.findDialog(ctx)
 	}
 	if err != nil {
 		return 0, cmp.Or(context.Cause(ctx), err)
 	}
-	return before(ctx)
+	url, _ := body["url"].(string)
+	return before, t.start(func(context.Context) error {
+		switch d := t.main.document; {
+		case t.arrivals.Load() != before:
+		case d != nil && url == d.url && strings.Contains(url, "#"): // Nothing will show of it.
+			t.arrivals.Add(1)
+			t.report(tabstate.Navigated{Stage: tabstate.MovedWithin})
+		default:
+			t.departure = departure{since: time.Now(), fetching: true, elsewhere: t.leadsElsewhere(url)}
+			t.report(tabstate.Navigated{Stage: tabstate.Started})
+		}
+		return nil
+	})(ctx)
 }
 
 // leadsElsewhere is for a navigation that ends before the first look at it.
 func (t *Tab) leadsElsewhere(url string) bool {
-	return url != "" && t.main.document != nil && strings.TrimSuffix(url, "/") != strings.TrimSuffix(t.main.document.url, "/") && url != t.failed
+	d := t.main.document
+	return url != "" && url != t.failed && d != nil && strings.TrimSuffix(url, "/") != strings.TrimSuffix(d.url, "/")
 }
 
 // Navigate implements driver.Tab.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
-	before, err := t.depart(ctx, command{path: "/url", body: object{"url": url}})
+	if t.overdue.Load() > 0 {
+		freed, cancel := context.WithTimeoutCause(ctx, stuckLimit, errStuck)
+		defer cancel()
+		if err := t.start(func(context.Context) error { return nil })(freed); err != nil {
+			return err
+		}
+	}
+	before, err := t.depart(ctx, "/url", object{"url": url})
 	for arrived := false; err == nil && !arrived; {
 		arrived, err = enqueue(t, func(ctx context.Context) (bool, error) { return t.checkArrival(ctx, url, before) })(ctx)
 	}
 	return err
 }
 
-func (t *Tab) checkArrival(ctx context.Context, url string, before int) (arrived bool, err error) {
+func (t *Tab) checkArrival(ctx context.Context, url string, before int64) (arrived bool, err error) {
 	err = t.look(ctx)
-	if err == nil && t.arrivals == before && t.departure.since.IsZero() { // The page may have come between the two questions of a look.
+	if err == nil && t.arrivals.Load() == before && t.departure.since.IsZero() { // The page may have come between the two questions of a look.
 		err = t.look(ctx)
 	}
 	switch {
@@ -92,7 +105,7 @@ func (t *Tab) checkArrival(ctx context.Context, url string, before int) (arrived
 		return false, nil
 	case err != nil:
 		return false, err
-	case t.arrivals != before:
+	case t.arrivals.Load() != before:
 		return true, t.checkForErrorPage(ctx, url)
 	case t.departure.since.IsZero():
 		return false, driver.ErrAborted
@@ -120,7 +133,7 @@ func (t *Tab) checkForErrorPage(ctx context.Context, url string) error {
 // Reload implements driver.Tab.
 func (t *Tab) Reload(ctx context.Context) error {
 	t.locked(func() { t.history.expect(t.history.current) })
-	_, err := t.depart(ctx, command{path: "/refresh", body: object{}})
+	_, err := t.depart(ctx, "/refresh", object{})
 	return err
 }
 
@@ -159,6 +172,6 @@ func (t *Tab) GoTo(ctx context.Context, entry driver.Entry) error {
 	if path == "" {
 		return &driver.Unsupported{What: "go more than one page back or forward"}
 	}
-	_, err := t.depart(ctx, command{path: path, body: object{}})
+	_, err := t.depart(ctx, path, object{})
 	return err
 }

@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +45,7 @@ type news struct {
 		Ended  bool   `json:"ended"`
 	} `json:"requests"`
 	Chooser   tabstate.Node `json:"chooser"`
-	Leaving   bool          `json:"leaving"`   // a link or a form is about to be followed
+	Heading   string        `json:"heading"`   // where a link or a form that is about to be followed leads
 	Unloading bool          `json:"unloading"` // the browser has begun to
 	Traversed bool          `json:"traversed"`
 	Popup     bool          `json:"popup"`
@@ -130,12 +131,14 @@ func (t *Tab) absorb(f *frame, n news) {
 	case replaced:
 		t.commit(f, n)
 	case moved:
-		d.url = n.URL
+		if d.url = n.URL; f == t.main && t.departure.fetching && !n.Unloading { // This is where the order led.
+			t.report(tabstate.Navigated{Stage: tabstate.Stopped})
+		}
 		t.report(tabstate.Navigated{Frame: f.id, Stage: tabstate.MovedWithin})
 	}
 	if f == t.main && (replaced || moved && !n.Unloading) {
-		t.departure = departure{}
-		t.arrivals++
+		t.departure, t.heading = departure{}, ""
+		t.arrivals.Add(1)
 	}
 	d, f.stale = f.document, false
 	t.absorbFrames(f, n)
@@ -150,15 +153,14 @@ func (t *Tab) absorb(f *frame, n news) {
 	if n.Chooser != "" && t.catching.Load() {
 		t.report(tabstate.ChooserOpened{Frame: f.id, Input: n.Chooser})
 	}
-	switch {
-	case f != t.main:
-		f.stale = n.Unloading || n.Leaving && !moved
-	case t.departure.fetching:
-	case n.Unloading:
-		t.departure = departure{since: time.Now()}
+	leaving := n.Heading != "" && !moved
+	if f != t.main {
+		f.stale = n.Unloading || leaving
+	} else if !t.departure.fetching && (n.Unloading || leaving) {
 		t.report(tabstate.Navigated{Stage: tabstate.Requested})
-	case n.Leaving && !moved:
-		t.report(tabstate.Navigated{Stage: tabstate.Requested})
+		if t.heading = cmp.Or(n.Heading, t.heading); n.Unloading {
+			t.departure, t.heading = departure{since: time.Now(), elsewhere: t.leadsElsewhere(t.heading)}, ""
+		}
 	}
 }
 

@@ -27,16 +27,20 @@ type Tab struct {
 	// Only jobs use these.
 	main      *frame
 	lastFrame int
-	arrivals  int // counts the main frame's documents, and its moves within them
 	departure departure
+	heading   string // where the link or form that was last followed leads
 	failed    string // the address of the error page that is shown
 	focus     []int  // the way to the frame that has it
 	popupDue  bool
 	dragged   bool
 	devices   devices
 
-	catching  atomic.Bool // file choosers
-	polling   atomic.Bool // a poll has yet to begin
+	refusedMedia map[string]string // which the engine goes on asking for
+
+	arrivals  atomic.Int64 // counts the main frame's documents, and its moves within them
+	overdue   atomic.Int64 // commands that the page is keeping waiting
+	catching  atomic.Bool  // file choosers
+	polling   atomic.Bool  // a poll has yet to begin
 	lastPoll  atomic.Pointer[driver.Pending]
 	answering sync.Mutex // held while a dialog is asked about or answered
 

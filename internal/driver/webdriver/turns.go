@@ -36,7 +36,15 @@ func (t *Tab) send(ctx context.Context, in *frame, cmd command) error {
 	if cmd.navigates {
 		b.frame = nil
 	}
-	defer time.AfterFunc(overdue, yield).Stop()
+	late := time.AfterFunc(overdue, func() {
+		t.overdue.Add(1)
+		yield()
+	})
+	defer func() {
+		if !late.Stop() {
+			t.overdue.Add(-1)
+		}
+	}()
 	return b.client.do(ctx, cmd)
 }
 

@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
+	"maps"
 	"math"
 	"time"
 
@@ -16,10 +17,18 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 )
 
-// resizeLimit is how long a page may take to learn of its window's new size.
-const resizeLimit = 2 * time.Second
+const (
+	// resizeLimit is how long a page may take to learn of its window's new size.
+	resizeLimit = 4 * time.Second
+	// drawLimit bounds a capture, which never ends in a window that is not being drawn.
+	drawLimit     = 15 * time.Second
+	maxWindowSide = 16_000
+)
 
-var errWindowSize error = &driver.Unsupported{What: "make a window of that size on this display"}
+var (
+	errWindowSize error = &driver.Unsupported{What: "make a window of that size on this display"}
+	errNotDrawn         = errors.New("the browser drew no picture; see that its window is not minimised, and try again")
+)
 
 type size struct {
 	Width  int `json:"width"`
@@ -45,7 +54,14 @@ func (t *Tab) Layout(ctx context.Context) (driver.Layout, error) {
 
 // ApplyEmulation implements driver.Emulator, for the viewport alone.
 func (t *Tab) ApplyEmulation(ctx context.Context) error {
-	return t.start(func(ctx context.Context) error { return t.resize(ctx, t.followedBy().Emulation().Viewport) })(ctx)
+	return t.start(func(ctx context.Context) error {
+		wanted := t.followedBy().Emulation()
+		if !maps.Equal(wanted.Media, t.refusedMedia) {
+			t.refusedMedia = wanted.Media
+			return &driver.Unsupported{What: "emulate media"}
+		}
+		return t.resize(ctx, wanted.Viewport)
+	})(ctx)
 }
 
 // resize gives the window the size at which its viewport is as wanted. Zero leaves it alone.
@@ -98,14 +114,14 @@ func (t *Tab) Screenshot(ctx context.Context, shot driver.Shot) ([]byte, error) 
 			}
 		}
 		var whole []byte
-		if err := t.sendWhenFree(ctx, t.main, command{path: "/screenshot", result: &whole}); err != nil {
+		drawing, cancel := context.WithTimeoutCause(ctx, drawLimit, errNotDrawn)
+		defer cancel()
+		if err := t.sendWhenFree(drawing, t.main, command{path: "/screenshot", result: &whole}); err != nil {
 			return nil, err
 		}
 		return cut(whole, m, shot)
 	})(ctx)
 }
-
-const maxWindowSide = 16_000
 
 func (t *Tab) showPart(ctx context.Context, viewport size, scroll driver.Point) error {
 	resizeErr := t.resize(ctx, driver.Size(viewport))

@@ -1,10 +1,14 @@
 // What a page has set about that only a browser's events would tell: leaving, opening a window, asking for a file, dragging.
 import { hush } from './frames.js';
 
-/** @type {{unloading?: boolean, traversed?: boolean, popup?: boolean, dragged?: boolean, chooser?: HTMLInputElement}} */
+/** @type {{unloading?: boolean, traversed?: boolean, dragged?: boolean, chooser?: HTMLInputElement}} */
 let noted = {};
-/** The last click on a link, or submission. Only later does it show whether the page cancelled it. @type {{event: Event, target: string} | undefined} */
+/**
+ * The last click on a link, or submission. Only later does it show whether the page cancelled it.
+ * @type {{event: Event, target: string, url: string} | undefined}
+ */
 let followed;
+let lastButton = 0;
 
 /** @param {string} name */
 const isHere = name => ['', '_self', '_top', '_parent', window.name].includes(name);
@@ -39,8 +43,12 @@ const listeners = {
     noted.dragged = true;
   },
   /** @param {MouseEvent} event */
+  mousedown(event) {
+    if (event.isTrusted) lastButton = event.button;
+  },
+  /** @param {MouseEvent} event */
   click(event) {
-    if (event.isTrusted && event.button === 2) {
+    if (event.isTrusted && event.detail && lastButton === 2) {
       // With its menu turned off, WebKit takes the right button for a click.
       event.preventDefault();
       return event.stopImmediatePropagation();
@@ -48,12 +56,14 @@ const listeners = {
     const path = event.composedPath();
     if (isFileInput(path[0])) choose(path[0]);
     const link = path.find(node => node instanceof HTMLAnchorElement);
-    if (link?.protocol.startsWith('http') && !link.hasAttribute('download')) followed = { event, target: link.target };
+    if (link?.protocol.startsWith('http') && !link.hasAttribute('download'))
+      followed = { event, target: link.target, url: link.href };
   },
   /** @param {SubmitEvent} event */
   submit(event) {
     const form = /** @type {HTMLFormElement} */ (event.target);
-    if (form.getAttribute('method') !== 'dialog') followed = { event, target: form.getAttribute('target') ?? '' };
+    const url = URL.parse(form.getAttribute('action') || location.href, document.baseURI)?.href ?? '';
+    if (form.getAttribute('method') !== 'dialog') followed = { event, target: form.getAttribute('target') ?? '', url };
   },
 };
 
@@ -75,8 +85,8 @@ export function listen() {
 }
 
 export function takeGestures() {
-  const target = followed && !followed.event.defaultPrevented ? followed.target : undefined;
-  const taken = { ...noted, leaving: target !== undefined && isHere(target), popup: target === '_blank' };
+  const { target = '', url = '' } = followed && !followed.event.defaultPrevented ? followed : {};
+  const taken = { ...noted, heading: isHere(target) ? url : '', popup: target === '_blank' };
   [noted, followed] = [{}, undefined];
   return taken;
 }
