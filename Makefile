@@ -1,7 +1,7 @@
 .PHONY: build demo quick test lint docs apps bench soak dist
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/mcp-extension ./cmd/mcp-extension
+	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/mcp-extension ./cmd/mcp-extension
 
 demo: build
 	go run ./tests/demo bin/mcp-extension

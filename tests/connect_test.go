@@ -47,6 +47,14 @@ func TestMainJob(t *testing.T) { mainJob(newDesktop(t, pages{"/form": form})) }
 
 func headedDesktop(t *testing.T, content pages) *desktop {
 	d := bareDesktop(t, content)
+	d.addScreen()
+	d.setUp()
+	return d
+}
+
+// addScreen makes the browser a headed one, on a display of its own.
+func (d *desktop) addScreen() {
+	t := d.t
 	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24")
 	xvfb.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	out := must(xvfb.StdoutPipe())
@@ -55,8 +63,6 @@ func headedDesktop(t *testing.T, content pages) *desktop {
 	}
 	t.Cleanup(func() { xvfb.Process.Signal(syscall.SIGTERM); xvfb.Wait() })
 	d.flags, d.env = nil, []string{"DISPLAY=:" + strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))}
-	d.setUp()
-	return d
 }
 
 func TestMainJobInAHeadedBrowser(t *testing.T) { mainJob(headedDesktop(t, pages{"/form": form})) }

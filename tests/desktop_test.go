@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,6 +28,7 @@ type desktop struct {
 	*site
 	program, home, profile, workspace string
 
+	browser  string // its program, if that is not plain Chromium
 	flags    []string
 	env      []string // for the browser, the relays and the commands
 	process  *exec.Cmd
@@ -97,7 +99,7 @@ func (d *desktop) startBrowser() {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
-	process := exec.Command(chromium, flags...)
+	process := exec.Command(cmp.Or(d.browser, chromium), flags...)
 	process.Env, process.SysProcAttr = append(os.Environ(), d.env...), &syscall.SysProcAttr{Setpgid: true}
 	must(0, process.Start())
 	d.process, d.hostHome = process, d.home

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	mcpextension "github.com/mcpextension/mcp-extension"
 	"github.com/mcpextension/mcp-extension/internal/pdftext"
 	"github.com/mcpextension/mcp-extension/internal/program"
+	"github.com/mcpextension/mcp-extension/internal/release"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/config"
 	"github.com/mcpextension/mcp-extension/relay/install"
@@ -65,8 +65,8 @@ func rootCommand() *cobra.Command {
   mcp-extension --extension             what an MCP client runs
   mcp-extension do 'navigate example.com'
   mcp-extension doctor                  find out why it will not connect`
-	root.Version = mcpextension.Version
-	root.Flags().BoolP("version", "V", false, "print the version")
+	root.Version = release.Running().String()
+	root.Flags().BoolP("version", "V", false, "print the version and its commit")
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
@@ -79,5 +79,6 @@ func rootCommand() *cobra.Command {
 
 	root.AddCommand(launch, doCommand(), runFlowCommand(), parseURLCommand(),
 		installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), logCommand())
+	groupHelp(root)
 	return root
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	mcpextension "github.com/mcpextension/mcp-extension"
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/relay/config"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/server"
@@ -55,6 +56,11 @@ func load(command *cobra.Command, launching bool) (config.Config, error) {
 	}
 	for _, warning := range c.Warnings {
 		fmt.Fprintln(os.Stderr, "mcp-extension: warning:", warning)
+	}
+	if !launching {
+		if err := unpack.Upgrade(command.Context(), c.Home); err != nil {
+			fmt.Fprintf(os.Stderr, "mcp-extension: warning: the extension could not be upgraded (%v); run `mcp-extension install`\n", err)
+		}
 	}
 	if !c.Debug {
 		return c, nil

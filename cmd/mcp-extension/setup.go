@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,72 +22,12 @@ func inHome(run func(command *cobra.Command, home string, args []string) error) 
 	}
 }
 
-func installCommand() *cobra.Command {
-	var dataDir, client string
-	command := &cobra.Command{
-		Use: "install", Short: "Write the extension, and register the native host with your browsers", Args: cobra.NoArgs,
-		Example: "  mcp-extension install --client claude-code",
-		RunE: inHome(func(_ *cobra.Command, home string, _ []string) error {
-			program, err := os.Executable()
-			if err == nil && dataDir != "" {
-				dataDir, err = filepath.Abs(dataDir)
-			}
-			if err != nil {
-				return err
-			}
-			chosenHome := ""
-			if os.Getenv("MCP_EXTENSION_HOME") != "" {
-				chosenHome = home
-			}
-			clientConfig, err := install.ClientConfig(client, program, chosenHome)
-			if err != nil {
-				return err
-			}
-			browsers, err := install.Install(home, dataDir)
-			if err != nil {
-				return err
-			}
-			for _, b := range browsers {
-				fmt.Printf("Registered the native host with %s (%s).\n", b.Name, b.DataDir)
-			}
-			fmt.Printf("\n1. The first time only: open chrome://extensions, turn on Developer mode, press Load unpacked, "+
-				"and choose\n\n%s\n\n2. %s\n\n"+
-				"3. Ask your agent for something. If it does not connect, run `mcp-extension doctor`.\n\n"+
-				"The agent can upload and overwrite the files in the --workspace folder. Name another there if you like.\n",
-				install.ExtensionDir(home), clientConfig)
-			return nil
-		}),
-	}
-	command.Flags().StringVar(&dataDir, "user-data-dir", "", "register only with the browser that uses this folder")
-	command.Flags().StringVar(&client, "client", "", "print the config for this MCP client: "+strings.Join(install.Clients, ", "))
-	_ = command.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(install.Clients, cobra.ShellCompDirectiveNoFileComp))
-	return command
-}
-
-func uninstallCommand() *cobra.Command {
-	var purge bool
-	command := &cobra.Command{
-		Use: "uninstall", Short: "Undo install, keeping your grants", Args: cobra.NoArgs,
-		RunE: inHome(func(_ *cobra.Command, home string, _ []string) error {
-			if err := install.Uninstall(home, purge); err != nil {
-				return err
-			}
-			fmt.Println("Uninstalled. Remove the extension at chrome://extensions, and the server from your MCP client.")
-			if !purge {
-				fmt.Printf("Your grants are still in %s; --purge deletes them.\n", home)
-			}
-			return nil
-		}),
-	}
-	command.Flags().BoolVar(&purge, "purge", false, "also delete grants, logs, the pairing and launch's profiles")
-	return command
-}
-
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "doctor", Short: "Find the first broken link between here and your browser", Args: cobra.NoArgs,
 		Long: "Find the first broken link between here and your browser, and say which files an agent can reach.\n" +
+			"The last check opens a blank tab for a moment, and attaches to it.\n" +
 			"It also takes the relay's flags, such as --workspace.",
 		RunE: inHome(func(command *cobra.Command, home string, _ []string) (err error) {
 			checks := install.Doctor(command.Context(), home)

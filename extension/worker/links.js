@@ -33,7 +33,7 @@ export function followPairings() {
 
 /** A local relay listens for as long as it has sessions, so one failed dial means that it is gone. @param {Address} address */
 async function serveLocal(address) {
-  while (await converse(address));
+  while ((await converse(address)) && (await isListening(address.port)));
   served.delete(address.id);
   await endSessions(session => session.address === address.id);
 }
@@ -52,7 +52,10 @@ async function servePaired(id) {
   await endSessions(session => session.address === id);
 }
 
-/** The browser slows WebSockets down after failed dials; it does not do that to fetch. @param {number} port */
+/**
+ * After a failed dial the browser slows WebSockets down, and puts an error on the extension's card. A failed fetch does neither.
+ * @param {number} port
+ */
 function isListening(port) {
   return fetch(`http://127.0.0.1:${port}/`, { signal: AbortSignal.timeout(HANDSHAKE_MS) }).then(
     () => true,

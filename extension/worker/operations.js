@@ -2,6 +2,7 @@
 import { readClipboard, writeClipboard } from './clipboard.js';
 import { attach, sendCommand } from './debugger.js';
 import { readDownload } from './downloads.js';
+import { probe } from './probe.js';
 import { ask, dismissQuestion } from './prompts.js';
 import { Refusal } from './protocol.js';
 import { beginSession, endSession, openTab, releaseTab, resumeSession } from './sessions.js';
@@ -37,6 +38,7 @@ const operations = new Map(
     end: endSession,
     ask: /** @type {Operation} */ (session, { params }) => ask(session, params),
     dismiss: dismissQuestion,
+    probe,
     resume: /** @type {Operation} */ (session, { params }) => resumeSession(session, params),
     release: /** @type {Operation} */ (session, { tab }) => releaseTab(leases.held(session, tab)),
     open: admitted((session, { foreground }) => openTab(session, foreground)),

@@ -7,36 +7,72 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpextension/mcp-extension/internal/clients"
+	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
 func TestBrowsersOnEachSystem(t *testing.T) {
-	for system, want := range map[string][]string{
-		"linux":  {"base/google-chrome", "base/microsoft-edge", "base/BraveSoftware/Brave-Browser", "base/chromium"},
-		"darwin": {"base/Google/Chrome", "base/Microsoft Edge", "base/BraveSoftware/Brave-Browser", "base/Chromium"},
+	const chromesKey, edgesKey = ` Software\Google\Chrome\NativeMessagingHosts`, ` Software\Microsoft\Edge\NativeMessagingHosts`
+	for system, some := range map[string]map[string]string{
+		"linux": {
+			"Chrome": "google-chrome", "Chrome Dev": "google-chrome-unstable", "Edge": "microsoft-edge", "Chromium": "chromium",
+			"Brave": "BraveSoftware/Brave-Browser", "Vivaldi": "vivaldi", "Arc": "", "Edge Canary": "",
+		},
+		"darwin": {
+			"Chrome": "Google/Chrome", "Chrome Canary": "Google/Chrome Canary", "Edge Beta": "Microsoft Edge Beta",
+			"Brave": "BraveSoftware/Brave-Browser", "Arc": "Arc/User Data",
+		},
 		"windows": {
-			"base/Google/Chrome/User Data", `Software\Google\Chrome\NativeMessagingHosts`,
-			"base/Microsoft/Edge/User Data", `Software\Microsoft\Edge\NativeMessagingHosts`,
-			"base/BraveSoftware/Brave-Browser/User Data", `Software\BraveSoftware\Brave-Browser\NativeMessagingHosts`,
-			"base/Chromium/User Data", `Software\Chromium\NativeMessagingHosts`,
+			"Chrome": "Google/Chrome/User Data" + chromesKey, "Chrome Canary": "Google/Chrome SxS/User Data" + chromesKey,
+			"Edge": "Microsoft/Edge/User Data" + edgesKey, "Edge Dev": "Microsoft/Edge Dev/User Data" + edgesKey,
+			"Brave":    `BraveSoftware/Brave-Browser/User Data Software\BraveSoftware\Brave-Browser\NativeMessagingHosts`,
+			"Chromium": `Chromium/User Data Software\Chromium\NativeMessagingHosts`,
 		},
 	} {
-		var got []string
-		for _, b := range browsersOn(system, "base") {
-			if got = append(got, strings.ReplaceAll(b.DataDir, `\`, "/")); b.RegistryKey != "" {
-				got = append(got, b.RegistryKey)
-			}
+		got := map[string]string{}
+		for _, b := range browsersOn(system, "") {
+			got[b.Name] = strings.TrimSpace(filepath.ToSlash(b.DataDir) + " " + b.RegistryKey)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", system, diff)
+		for name, want := range some {
+			if got[name] != want {
+				t.Errorf("%s on %s: got %q, want %q", name, system, got[name], want)
+			}
 		}
 	}
 }
 
-func TestTargetsAreTheBrowsersThatHaveRunOrElseAll(t *testing.T) {
-	ran := Browser{Name: "Edge", DataDir: t.TempDir()}
-	absent := Browser{Name: "Brave", DataDir: filepath.Join(ran.DataDir, "missing")}
-	if diff := cmp.Diff([][]Browser{{ran}, {absent}}, [][]Browser{targets([]Browser{absent, ran}), targets([]Browser{absent})}); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+func TestOnlyBrowsersThatAreThereAreRegistered(t *testing.T) {
+	for _, c := range []struct{ system, paths, found, registered string }{
+		{"linux", "", "", ""},
+		{"linux", "bin/vivaldi-stable", "Vivaldi", "Vivaldi"},
+		{"linux", "bin/chromium,google-chrome-beta/Local State", "Chrome Beta", "Chrome Beta"},
+		{"darwin", "Microsoft Edge/Local State", "Edge", "Edge"},
+		{"darwin", "BraveSoftware/Brave-Browser/Local State,Google/Chrome/NativeMessagingHosts/x", "Brave", "Brave,Chrome"},
+		{"darwin", "Arc/User Data/Local State,Google/Chrome/Local State", "Chrome,Arc", "Chrome,Arc"},
+		{"windows", "Microsoft/Edge/Application/msedge.exe", "Edge", "Edge"},
+		{"windows", "Vivaldi/User Data/Local State", "Vivaldi", "Vivaldi,Chrome"},
+	} {
+		base := t.TempDir()
+		t.Setenv("PATH", filepath.Join(base, "bin"))
+		t.Setenv("ProgramFiles(x86)", base)
+		for path := range strings.FieldsFuncSeq(c.paths, func(r rune) bool { return r == ',' }) {
+			if err := files.Replace(filepath.Join(base, path), strings.NewReader(""), 0o700); err != nil {
+				t.Fatal(err)
+			}
+		}
+		names := func(browsers []Browser) string {
+			var all []string
+			for _, b := range browsers {
+				all = append(all, b.Name)
+			}
+			return strings.Join(all, ",")
+		}
+		known := browsersOn(c.system, base)
+		found := present(c.system, known)
+		if registered := withChrome(c.system, found, known); names(found) != c.found || names(registered) != c.registered {
+			t.Errorf("%+v: found %q, and registered %q", c, names(found), names(registered))
+		}
 	}
 }
 
@@ -56,8 +92,9 @@ func TestClientConfigsAreValidJSON(t *testing.T) {
 		if _, config, _ := strings.Cut(text, "\n\n"); err == nil {
 			err = json.Unmarshal([]byte(config), &got)
 		}
+		workspace := filepath.Join(clients.Current().Home, "mcp-extension-files")
 		want := server{program,
-			[]string{"--extension", "--snapshot-mode=brief", "--workspace", suggestedWorkspace()}, map[string]string{"MCP_EXTENSION_HOME": home}}
+			[]string{"--extension", "--snapshot-mode=brief", "--workspace", workspace}, map[string]string{"MCP_EXTENSION_HOME": home}}
 		if diff := cmp.Diff(want, got[key]["browser"]); err != nil || diff != "" {
 			t.Errorf("%q: %v (-want +got):\n%s", name, err, diff)
 		}

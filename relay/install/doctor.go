@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	mcpextension "github.com/mcpextension/mcp-extension"
+	"github.com/mcpextension/mcp-extension/internal/release"
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/discovery"
-	"github.com/mcpextension/mcp-extension/relay/native"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
@@ -68,7 +68,7 @@ func browserChecks(home string) []func(string) Check {
 	if pairing, _ := discovery.Paired(home); pairing != nil && len(discovery.Hosts(home)) == 0 {
 		return nil
 	}
-	return []func(string) Check{checkRegistration, checkHost, checkExtension, checkVersions}
+	return []func(string) Check{checkRegistration, checkHost, checkPolicies, checkExtension, checkVersions}
 }
 
 func checkState(home string) Check {
@@ -99,12 +99,24 @@ func checkRegistration(home string) Check {
 			Fix: reinstall + " (with --user-data-dir for a browser that uses its own folder), " +
 				"or `mcp-extension pair` if the browser is sandboxed or on another system"}
 	}
+	if browsers = inUse(home); len(browsers) == 0 {
+		return Check{Name: name, Detail: "the browsers that the native host was registered with are gone", Fix: reinstall}
+	}
 	names := make([]string, len(browsers))
 	for i, b := range browsers {
 		names[i] = b.Name
 	}
 	return good(name, "%s", strings.Join(names, ", "))
 }
+
+// inUse leaves out the browsers that are registered only because they share another's folder or key.
+func inUse(home string) []Browser {
+	return slices.DeleteFunc(registered(home), func(b Browser) bool {
+		return isKnown(b) && !hasRun(runtime.GOOS, b) && !isInstalled(runtime.GOOS, b)
+	})
+}
+
+func isKnown(b Browser) bool { return slices.Contains(Browsers(), b) }
 
 // checkHost starts the host itself if no browser has, to tell a broken host from a missing extension.
 func checkHost(home string) Check {
@@ -114,7 +126,7 @@ func checkHost(home string) Check {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), hostPatience)
 	defer cancel()
-	if err := exec.CommandContext(ctx, hostPath(home), "--version").Run(); err != nil && ctx.Err() == nil {
+	if err := exec.CommandContext(ctx, unpack.HostPath(home), "--version").Run(); err != nil && ctx.Err() == nil {
 		return Check{Name: name, Detail: "the native host cannot be run: " + err.Error(), Fix: reinstall}
 	}
 	return good(name, "it can be run, and no browser has started it yet")
@@ -129,7 +141,7 @@ func checkExtension(home string) Check {
 	if len(discovery.Hosts(home)) > 0 {
 		return good(name, "the extension has started its host")
 	}
-	load := "open chrome://extensions, turn on Developer mode, and use Load unpacked on " + ExtensionDir(home) +
+	load := "open chrome://extensions, turn on Developer mode, and use Load unpacked on " + unpack.FolderToPick(home) +
 		", or turn the extension on if it is there"
 	for _, b := range registered(home) {
 		for _, lock := range []string{"SingletonLock", "lockfile"} {
@@ -153,11 +165,11 @@ func checkVersions(home string) Check {
 				Detail: fmt.Sprintf("the extension speaks protocol %d and this relay %d", host.Version, protocol.Version)}
 		}
 	}
-	if build, _ := os.ReadFile(native.BuildFile(home)); string(build) != Build() {
+	if !unpack.IsCurrent(home) {
 		return good(name, "protocol %d; the installed extension is from another release, and `mcp-extension install` updates it",
 			protocol.Version)
 	}
-	return good(name, "release %s, protocol %d", mcpextension.Version, protocol.Version)
+	return good(name, "release %s, protocol %d", release.Running(), protocol.Version)
 }
 
 func noHandshake(home string) Check {
@@ -172,11 +184,11 @@ func noHandshake(home string) Check {
 
 func checkHandshake(ctx context.Context, home string) []Check {
 	hub := bridge.NewHub(home)
-	release, err := hub.Hold()
+	unhold, err := hub.Hold()
 	if err != nil {
 		return []Check{{Name: "handshake", Detail: err.Error(), Fix: "Mend that, and run doctor again"}}
 	}
-	defer release()
+	defer unhold()
 	if hub.Await(ctx, handshakePatience, func(protocol.Profile) bool { return true }) == nil {
 		return []Check{noHandshake(home)}
 	}
@@ -189,5 +201,7 @@ func checkHandshake(ctx context.Context, home string) []Check {
 		profiles[i] = fmt.Sprintf("%s %.8s", link.Profile.Browser, link.Profile.ID)
 	}
 	slices.Sort(profiles)
-	return []Check{good("handshake", "both sides proved the secret"), good("profiles", "%s", strings.Join(profiles, ", "))}
+	return []Check{
+		good("handshake", "both sides proved the secret"), good("profiles", "%s", strings.Join(profiles, ", ")), checkDebugger(ctx, hub, links),
+	}
 }

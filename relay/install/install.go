@@ -3,53 +3,49 @@ package install
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 
-	mcpextension "github.com/mcpextension/mcp-extension"
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/native"
 )
 
-const manifestName = protocol.HostName + ".json"
+const (
+	manifestName = protocol.HostName + ".json"
+	hostsFolder  = "NativeMessagingHosts"
+)
 
 // ExtensionDir is the folder that the user loads unpacked.
-func ExtensionDir(home string) string { return filepath.Join(home, "extension") }
+func ExtensionDir(home string) string { return unpack.ExtensionDir(home) }
 
-func hostDir(home string) string { return filepath.Join(home, "host") }
-
-// hostPath is the copy of the binary that browsers start. Being a copy, it works when the original is moved;
-// and its own path tells it the state folder, since browsers do not have MCP_EXTENSION_HOME.
-func hostPath(home string) string {
-	return filepath.Join(hostDir(home), "mcp-extension-host"+executableSuffix)
-}
+// Build returns a digest of the embedded extension.
+func Build() string { return unpack.Build() }
 
 // HomeOfHost returns the state folder of a host that was started as program.
 func HomeOfHost(program string) string { return filepath.Dir(filepath.Dir(program)) }
 
 // dataDirsPath lists the user data folders that were named on the command line, for doctor and uninstall.
-func dataDirsPath(home string) string { return filepath.Join(hostDir(home), "user-data-dirs.json") }
+func dataDirsPath(home string) string {
+	return filepath.Join(unpack.HostDir(home), "user-data-dirs.json")
+}
 
 // Install writes the extension and the host, and registers the host with the browsers that it finds,
 // or with the one whose user data folder is dataDir. It may be run again at any time.
 func Install(home, dataDir string) ([]Browser, error) {
-	browsers := targets(Browsers())
+	browsers := present(runtime.GOOS, Browsers())
 	if dataDir != "" {
 		browsers = []Browser{{Name: "the browser", DataDir: dataDir}}
 	}
-	if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700), copyHost(home)); err != nil {
+	if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700), unpack.All(home)); err != nil {
 		return nil, fmt.Errorf("the state folder cannot be written (%w); set MCP_EXTENSION_HOME to one that can", err)
 	}
-	for _, b := range browsers {
+	for _, b := range withChrome(runtime.GOOS, browsers, Browsers()) {
 		if err := register(b, home); err != nil {
 			return nil, fmt.Errorf("the native host could not be registered with %s: %w", b.Name, err)
 		}
@@ -59,7 +55,7 @@ func Install(home, dataDir string) ([]Browser, error) {
 			return nil, err
 		}
 	}
-	return browsers, writeExtension(home)
+	return browsers, nil
 }
 
 // Borrow sets a user data folder up for as long as this process runs its browser, and returns how to undo that.
@@ -76,59 +72,9 @@ func Borrow(home, dataDir string) (undo func(), err error) {
 		}
 	}
 	return undo, errors.Join(
-		os.RemoveAll(hostDir(home)), os.MkdirAll(hostDir(home), 0o700), os.Symlink(self, hostPath(home)), register(b, home), writeExtension(home),
+		os.RemoveAll(unpack.HostDir(home)), os.MkdirAll(unpack.HostDir(home), 0o700), os.Symlink(self, unpack.HostPath(home)),
+		register(b, home), unpack.Extension(home),
 	)
-}
-
-func copyHost(home string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	binary, err := os.Open(self)
-	if err != nil {
-		return err
-	}
-	defer binary.Close()
-	if executableSuffix != "" { // Windows lets a running program be renamed, but not replaced.
-		_ = os.Remove(hostPath(home) + ".old")
-		_ = os.Rename(hostPath(home), hostPath(home)+".old")
-	}
-	return files.Replace(hostPath(home), binary, 0o700)
-}
-
-// Build returns a digest of the embedded extension.
-func Build() string {
-	digest := sha256.New()
-	_ = eachExtensionFile(func(name string, content []byte) error {
-		_, err := fmt.Fprintf(digest, "%q%q", name, content)
-		return err
-	})
-	return hex.EncodeToString(digest.Sum(nil))
-}
-
-func eachExtensionFile(visit func(name string, content []byte) error) error {
-	return fs.WalkDir(mcpextension.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := mcpextension.Files.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		return visit(filepath.FromSlash(name), content)
-	})
-}
-
-// writeExtension writes the digest last: the running extension reloads when it sees a new one.
-func writeExtension(home string) error {
-	err := eachExtensionFile(func(name string, content []byte) error {
-		return files.Replace(filepath.Join(ExtensionDir(home), name), bytes.NewReader(content), 0o600)
-	})
-	if err != nil {
-		return err
-	}
-	return files.Replace(native.BuildFile(home), strings.NewReader(Build()), 0o600)
 }
 
 type manifest struct {
@@ -141,7 +87,7 @@ type manifest struct {
 
 func writeManifest(path, home string) error {
 	return writeJSON(path, manifest{
-		Name: protocol.HostName, Description: "Tells the mcp-extension extension where relays listen", Path: hostPath(home),
+		Name: protocol.HostName, Description: "Tells the mcp-extension extension where relays listen", Path: unpack.HostPath(home),
 		Type: "stdio", AllowedOrigins: []string{protocol.ExtensionOrigin + "/"},
 	})
 }
@@ -167,7 +113,7 @@ func registered(home string) []Browser {
 	}
 	return slices.DeleteFunc(browsers, func(b Browser) bool {
 		var m manifest
-		return files.ReadJSON(manifestPath(b), &m) != nil || m.Path != hostPath(home) ||
+		return files.ReadJSON(manifestPath(b), &m) != nil || m.Path != unpack.HostPath(home) ||
 			!slices.Contains(m.AllowedOrigins, protocol.ExtensionOrigin+"/")
 	})
 }
@@ -177,12 +123,23 @@ func Uninstall(home string, purge bool) (err error) {
 	for _, b := range registered(home) {
 		err = errors.Join(err, unregister(b))
 	}
+	err = errors.Join(err, unpack.RemoveShortcut(home))
 	names := []string{"extension", "host", "hosts", "run"}
 	if purge {
 		names = append(names, "state.db", "pairing.json", "logs", "launch")
 	}
 	for _, name := range names {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(home, name)))
+		err = errors.Join(err, remove(filepath.Join(home, name)))
+	}
+	return err
+}
+
+// remove tries again, because a running host that sees a folder change may put a lock file into it.
+func remove(path string) (err error) {
+	for range 3 {
+		if err = os.RemoveAll(path); err == nil {
+			break
+		}
 	}
 	return err
 }

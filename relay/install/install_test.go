@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
@@ -29,8 +30,6 @@ func newUser(t *testing.T) string {
 	t.Setenv("XDG_CONFIG_HOME", "")
 	return filepath.Join(t.TempDir(), "state")
 }
-
-func exists(path string) bool { _, err := os.Stat(path); return err == nil }
 
 func TestClientCommandsSurviveTheShell(t *testing.T) {
 	const program, home = `/opt/it's "$here"/mcp-extension`, "/my state;*"
@@ -71,7 +70,8 @@ func TestInstallTwiceAndUninstall(t *testing.T) {
 	foreign := Browsers()[2]
 	must(t, errors.Join(register(foreign, "another state folder"), os.WriteFile(state, nil, 0o600), Uninstall(home, false)))
 	for path, want := range map[string]bool{
-		manifestPath(found): false, manifestPath(named): false, extension: false, hostPath(home): false, manifestPath(foreign): true, state: true,
+		manifestPath(found): false, manifestPath(named): false, extension: false, unpack.HostPath(home): false,
+		manifestPath(foreign): true, state: true,
 	} {
 		if exists(path) != want {
 			t.Errorf("after uninstalling, %s exists: %v", path, !want)
@@ -91,7 +91,7 @@ func TestBorrowGivesTheRegistrationBack(t *testing.T) {
 	must(t, files.ReadJSON(manifestPath(b), &during))
 	undo()
 	must(t, files.ReadJSON(manifestPath(b), &after))
-	if during.Path != hostPath(home) || after.Path != hostPath("own") {
+	if during.Path != unpack.HostPath(home) || after.Path != unpack.HostPath("own") {
 		t.Errorf("the host was %s, and is %s", during.Path, after.Path)
 	}
 }

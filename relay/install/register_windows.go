@@ -7,10 +7,9 @@ import (
 
 	"golang.org/x/sys/windows/registry"
 
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
 )
-
-const executableSuffix = ".exe"
 
 // A user data folder has no hosts of its own on Windows; every browser falls back on Chrome's key.
 func keyPath(b Browser) string {
@@ -29,7 +28,7 @@ func manifestPath(b Browser) string {
 }
 
 func register(b Browser, home string) error {
-	path := filepath.Join(hostDir(home), manifestName)
+	path := filepath.Join(unpack.HostDir(home), manifestName)
 	if err := writeManifest(path, home); err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func build(system, arch string) (fs.FS, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", dir, "./cmd/mcp-extension")
+	command := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", dir, "./cmd/mcp-extension")
 	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := command.Run(); err != nil {
 		return nil, err

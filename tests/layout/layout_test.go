@@ -32,6 +32,8 @@ var rows = [][]string{
 	{"relay/browser", "relay/discovery"},
 	{"internal/driver/bidi"},
 	{"internal/driver/cdp", "internal/driver/fake", "relay/bridge", "relay/direct", "relay/native", "relay/consent"},
+	{"internal/clients", "internal/managed", "internal/release"},
+	{"internal/unpack"},
 	{"relay/install", "relay/page"},
 	{"relay/session"},
 	{"relay/script", "relay/launch"},

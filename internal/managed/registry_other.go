@@ -1,0 +1,5 @@
+//go:build !windows
+
+package managed
+
+func readRegistry(string) Policies { return nil }
