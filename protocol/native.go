@@ -13,8 +13,10 @@ const MaxNativeBytes = 1 << 20
 // Native messages use the Message envelope. The extension asks, and the host sends NativeRelays unasked.
 const (
 	NativeHello  = "hello"  // Presence
-	NativeGrants = "grants" // → the profile's grants and the newest activity
+	NativeGrants = "grants" // → the profile's grants, the never-list and the newest activity
 	NativeRevoke = "revoke" // Text, a grant's id
+	NativeLevel  = "level"  // {id, level}: changes what a grant allows
+	NativeNever  = "never"  // {site, listed}: puts a site on the never-list, or takes it off
 	NativeRelays = "relays" // Relays
 )
 

@@ -9,6 +9,7 @@ const (
 	OpResume         = "resume"  // Resume → Resumed
 	OpOpen           = "open"    // Open → Tab
 	OpAttach         = "attach"  // → Attached
+	OpDetach         = "detach"  //
 	OpInfo           = "info"    // → Tab
 	OpBlank          = "blank"
 	OpShow           = "show"           //
@@ -66,6 +67,7 @@ const (
 	KindSite      Kind = "site"
 	KindClipboard Kind = "clipboard"
 	KindHelp      Kind = "help"
+	KindAction    Kind = "action"
 )
 
 // Question is what the approval page asks.
@@ -76,6 +78,22 @@ type Question struct {
 	Message string `json:"message,omitzero"`
 	// OnceOnly hides "Always allow" from a client whose stored grants would not apply.
 	OnceOnly bool `json:"onceOnly,omitzero"`
+	// Terms says that the relay knows Hour, Day, Never and AskEach. One that does not must never be offered them.
+	Terms bool `json:"terms,omitzero"`
+	// Current means that the session's first call names no address, so it is about the page that the user is on.
+	Current bool   `json:"current,omitzero"`
+	Never   string `json:"never,omitzero"` // the never-list, with spaces between its entries
+	Action  Action `json:"action,omitzero"`
+}
+
+// Action is a step that waits for the user's word.
+type Action struct {
+	Name    string `json:"name"`
+	Element string `json:"element,omitzero"` // as the page names it, not as the agent does
+	Details string `json:"details,omitzero"`
+	Picture string `json:"picture,omitzero"` // a JPEG in base64
+	// Outline is the element's left, top, width and height, as parts of the picture's.
+	Outline [4]float64 `json:"outline,omitzero"`
 }
 
 // Decision is the button that the user pressed.
@@ -84,8 +102,11 @@ type Decision string
 // The decisions.
 const (
 	Once   Decision = "once"
+	Hour   Decision = "hour"
+	Day    Decision = "day"
 	Always Decision = "always"
 	Deny   Decision = "deny"
+	Never  Decision = "never" // deny, and put the site on the never-list
 )
 
 // Scope is how far the user widened an approval.
@@ -103,6 +124,7 @@ type Answer struct {
 	Decision Decision `json:"decision"`
 	Scope    Scope    `json:"scope,omitzero"`
 	ReadOnly bool     `json:"readOnly,omitzero"`
+	AskEach  bool     `json:"askEach,omitzero"`
 	Tab      *Tab     `json:"tab,omitzero"`  // the picked tab; none means "New tab"
 	Site     string   `json:"site,omitzero"` // the site shown beside the picked tab
 }

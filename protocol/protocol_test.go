@@ -39,7 +39,7 @@ func TestContract(t *testing.T) {
 		Version, HostName,
 		[]Code{CodeVersion, CodeNotLeased, CodeForbidden, CodeStopped, CodePaused, CodeRestricted, CodeDetached, CodeBrowser},
 		[]string{
-			OpBegin, OpEnd, OpAsk, OpDismiss, OpResume, OpOpen, OpAttach, OpInfo, OpBlank, OpShow, OpHide, OpRelease, OpClose,
+			OpBegin, OpEnd, OpAsk, OpDismiss, OpResume, OpOpen, OpAttach, OpDetach, OpInfo, OpBlank, OpShow, OpHide, OpRelease, OpClose,
 			OpReadClipboard, OpWriteClipboard, OpReadDownload,
 		},
 	}

@@ -41,7 +41,7 @@ func (s *Store) Record(entries []Activity) error {
 			if err := appendActivity(tx, entry); err != nil {
 				return err
 			}
-			if err := touchGrant(tx, entry.Grant, entry.Time); err != nil {
+			if err := changeGrant(tx, entry.Grant, func(g *Grant) { g.LastUsed = entry.Time }); err != nil {
 				return err
 			}
 		}
@@ -63,13 +63,4 @@ func appendActivity(tx *bbolt.Tx, entry Activity) error {
 		return err
 	}
 	return put(tx, activityBucket, key(n), entry)
-}
-
-func touchGrant(tx *bbolt.Tx, id string, when time.Time) error {
-	grant, err := get[Grant](tx, grantsBucket, id)
-	if err != nil || grant.ID == "" { // It was revoked meanwhile.
-		return err
-	}
-	grant.LastUsed = when
-	return put(tx, grantsBucket, id, grant)
 }

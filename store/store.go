@@ -44,7 +44,7 @@ func In(home string) *Store { return &Store{path: filepath.Join(home, "state.db"
 // Check reports whether the file can be read.
 func (s *Store) Check() error {
 	return s.view(func(tx *bbolt.Tx) error {
-		_, err := all[Grant](tx, grantsBucket)
+		_, err := allGrants(tx)
 		return err
 	})
 }

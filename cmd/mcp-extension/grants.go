@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -12,13 +13,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpextension/mcp-extension/internal/never"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/store"
 )
 
 func grantsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "grants", Short: `List, add and revoke what is "always allowed"`, Args: cobra.NoArgs, RunE: inHome(listGrants),
+		Use: "grants", Short: "List, add and revoke what clients may use with no prompt", Args: cobra.NoArgs, RunE: inHome(listGrants),
 	}
 	list := &cobra.Command{Use: "list", Short: "List the stored grants", Args: cobra.NoArgs, RunE: inHome(listGrants)}
 	command.AddCommand(list, addGrantCommand(), revokeCommand())
@@ -32,15 +35,17 @@ func listGrants(_ *cobra.Command, home string, _ []string) error {
 	}
 	rows := make([][]string, len(grants))
 	for i, g := range grants {
-		rows[i] = []string{g.ID, g.Client, g.Site, string(g.Level), cmp.Or(fmt.Sprintf("%.8s", g.Profile), "any"), when(g.LastUsed)}
+		profile := cmp.Or(fmt.Sprintf("%.8s", g.Profile), "any")
+		rows[i] = []string{g.ID, g.Client, g.Site, string(g.Level), profile, when(g.LastUsed), when(g.Expires)}
 	}
-	return printTable("No grants.", "ID\tCLIENT\tSITE\tLEVEL\tPROFILE\tLAST USED", rows)
+	return printTable("No grants.", "ID\tCLIENT\tSITE\tLEVEL\tPROFILE\tLAST USED\tEXPIRES", rows)
 }
 
 func addGrantCommand() *cobra.Command {
 	var client string
 	var sites []string
-	var readOnly bool
+	var readOnly, askEach bool
+	var term string
 	command := &cobra.Command{
 		Use: "add --client NAME SITE...", Short: "Allow a client to use sites with no prompt, in every profile",
 		Long: "Allow a client to use sites with no prompt, in every profile.\n" +
@@ -59,12 +64,29 @@ func addGrantCommand() *cobra.Command {
 			if readOnly {
 				level = store.Read
 			}
-			for _, site := range sites {
-				id, err := store.In(home).AddGrant(store.Grant{Client: client, Site: site, Level: level})
+			if askEach {
+				level = store.Ask
+			}
+			expires, err := endOf(term)
+			if err != nil {
+				return err
+			}
+			if askEach && slices.Contains(sites, consent.Clipboard) {
+				return errors.New("--ask is for sites; with no grant, the clipboard is asked about anyway")
+			}
+			ruledOut, err := never.In(home).Read()
+			if err != nil {
+				return err
+			}
+			for _, name := range sites {
+				id, err := store.In(home).AddGrant(store.Grant{Client: client, Site: name, Level: level, Expires: expires})
 				if err != nil {
 					return err
 				}
-				fmt.Printf("Added grant %s for %s.\n", id, site)
+				fmt.Printf("Added grant %s for %s.\n", id, name)
+				if ruledOut.Covers(site.Named(name)) {
+					fmt.Println("It has no effect while that site is on the never-list; see `mcp-extension never`.")
+				}
 			}
 			return nil
 		}),
@@ -72,7 +94,22 @@ func addGrantCommand() *cobra.Command {
 	command.Flags().StringVar(&client, "client", "", "the name that the MCP client gives itself")
 	command.Flags().StringArrayVar(&sites, "site", nil, "a site, in place of an argument")
 	command.Flags().BoolVar(&readOnly, "read-only", false, "allow reading only")
+	command.Flags().BoolVar(&askEach, "ask", false, "allow reading, and ask before each action")
+	command.Flags().StringVar(&term, "for", "always", "how long it lasts: hour, day, a time such as 90m or 8h, or always")
+	command.MarkFlagsMutuallyExclusive("read-only", "ask")
 	return command
+}
+
+// endOf returns when a grant that is made now expires, which is the zero time for one that lasts.
+func endOf(term string) (time.Time, error) {
+	if term = strings.ToLower(term); term == "always" {
+		return time.Time{}, nil
+	}
+	length, err := time.ParseDuration(cmp.Or(map[string]string{"hour": "1h", "day": "24h", "1d": "24h"}[term], term))
+	if err != nil || length <= 0 {
+		return time.Time{}, fmt.Errorf("--for takes hour, day, a time such as 90m or 8h, or always, and not %q", term)
+	}
+	return time.Now().Add(length), nil
 }
 
 func revokeCommand() *cobra.Command {

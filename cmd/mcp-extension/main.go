@@ -78,7 +78,7 @@ func rootCommand() *cobra.Command {
 	launch.Example = "  mcp-extension launch --headless --isolated --viewport-size 1280x720"
 
 	root.AddCommand(launch, doCommand(), runFlowCommand(), parseURLCommand(),
-		installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), logCommand())
+		installCommand(), uninstallCommand(), doctorCommand(), pairCommand(), grantsCommand(), neverCommand(), logCommand())
 	groupHelp(root)
 	return root
 }

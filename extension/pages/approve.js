@@ -1,5 +1,7 @@
-// The approval page: a tab, a site, the clipboard, or a request for help.
-import { ask, byId, element, showError, siteOf, tabSummary } from './shared.js';
+// The approval page: a tab, a site, the clipboard, one action, or a request for help.
+import { pickTab } from './picker.js';
+import { ask, byId, element, showError } from './shared.js';
+import { describeStep } from './step.js';
 
 /** How long the allow buttons stay off, so that a key or click meant for another window cannot approve. */
 const ARMING_MS = 600;
@@ -7,7 +9,15 @@ const ARMING_MS = 600;
 const id = location.hash.slice(1);
 const question = await ask('question', { id });
 const form = /** @type {HTMLFormElement} */ (byId('form'));
-const allowButtons = /** @type {HTMLButtonElement[]} */ ([byId('once'), byId('always')]);
+const armed = /** @type {const} */ (['once', 'hour', 'day', 'always', 'never']);
+const armedButtons = /** @type {HTMLButtonElement[]} */ (armed.map(byId));
+
+/** @type {Record<string, string>} */
+const levels = {
+  act: 'It can click, type and run scripts, as you could.',
+  ask: 'It can look. You are shown each click, key or script before it happens.',
+  read: 'It can look, but not click, type or run scripts.',
+};
 
 const [heading, detail] = {
   tab: [
@@ -21,6 +31,7 @@ const [heading, detail] = {
     'It will be logged in as you there.',
   ],
   clipboard: ['wants to read your clipboard', 'The clipboard holds something that the agent did not put there.'],
+  action: [`wants to act on ${question.site}`, 'You chose to be asked first on this site. If you deny it, it is not done.'],
   help: ['needs your help', `“${question.message}” The agent sees nothing of the tab until you press Done.`],
 }[question.kind];
 byId('heading').replaceChildren(element('bdi', {}, question.client), ` ${heading}`);
@@ -29,7 +40,19 @@ byId('detail').textContent = detail;
 byId('tabs').hidden = question.kind !== 'tab';
 byId('access').hidden = !['tab', 'site'].includes(question.kind);
 if (!byId('access').hidden) describeFiles();
-byId('always').hidden = Boolean(question.onceOnly) || question.kind === 'help';
+byId('always').hidden = Boolean(question.onceOnly) || ['help', 'action'].includes(question.kind);
+// An older relay would take these for Deny, or for a grant to act.
+byId('hour').hidden = byId('day').hidden = byId('always').hidden || !question.terms;
+byId('ask').hidden = !question.terms;
+byId('never').hidden = !question.terms || byId('access').hidden || !question.site?.startsWith('http');
+byId('never').textContent = `Never let any agent use ${question.site?.replace(/^\w+:../, '')}`;
+if (question.action) {
+  byId('step').hidden = false;
+  byId('step').append(...describeStep(question.action));
+  const { tabId } = question;
+  const show = () => tabId && ask('show', { tabId }).catch(showError);
+  if (tabId) byId('step').append(element('button', { type: 'button', className: 'link', onclick: show }, 'Show the tab'));
+}
 if (question.kind === 'help') {
   byId('once').textContent = 'Done';
   byId('deny').textContent = 'I cannot help';
@@ -57,47 +80,38 @@ function describeFiles() {
     );
 }
 
-/** @param {number} tabId @param {boolean} checked @returns {Node} */
-const radio = (tabId, checked) => element('input', { type: 'radio', name: 'tab', value: String(tabId), checked });
-
-/** @param {number} tabId @param {boolean} checked @param {Node[]} summary */
-const option = (tabId, checked, summary) => element('label', { className: 'row' }, radio(tabId, checked), ...summary);
-
-byId('tabs').append(
-  option(0, true, [
-    element('span', { className: 'icon' }, '+'),
-    element('span', { className: 'lines' }, element('b', {}, 'New tab'), element('small', {}, 'Opens in the background')),
-  ]),
-  ...question.tabs.map(tab => option(tab.id, tab.id === question.preselected, tabSummary(tab))),
-);
+const picked = pickTab(question, describeChoice);
 
 function chosen() {
   const data = new FormData(form);
-  const tab = question.tabs.find(tab => tab.id === Number(data.get('tab')));
-  return { tabId: tab?.id, site: tab && siteOf(tab.url), scope: String(data.get('scope')), readOnly: data.has('readOnly') };
+  const level = data.get('level');
+  return { ...picked(), scope: String(data.get('scope')), readOnly: level === 'read', askEach: level === 'ask' };
 }
 
-function nameSites() {
-  const sites = [...new Set([chosen().site, question.site].filter(Boolean))];
+function describeChoice() {
+  const sites = [...new Set([picked().site, question.site].filter(Boolean))];
   byId('origin').textContent = sites.length ? `Only ${sites.join(' and ')}` : 'Ask me about each site';
+  byId('level').textContent = levels[String(new FormData(form).get('level'))];
 }
 
 let arming = 0;
 function arm() {
-  for (const button of allowButtons) button.disabled = true;
+  for (const button of armedButtons) button.disabled = true;
   clearTimeout(arming);
   arming = setTimeout(() => {
-    for (const button of allowButtons) button.disabled = false;
+    for (const button of armedButtons) button.disabled = false;
   }, ARMING_MS);
 }
 
-for (const decision of /** @type {const} */ (['once', 'always', 'deny']))
+for (const decision of /** @type {const} */ ([...armed, 'deny']))
   byId(decision).onclick = () => ask('answer', { id, choice: { decision, ...chosen() } }).catch(showError);
-form.onchange = nameSites;
+form.onchange = describeChoice;
 form.onsubmit = event => event.preventDefault();
 addEventListener('keydown', event => event.key === 'Escape' && byId('deny').click());
-nameSites();
+describeChoice();
 form.hidden = false;
 byId('deny').removeAttribute('disabled');
-/** @type {HTMLElement} */ (form.querySelector('#tabs:not([hidden]) :checked') ?? byId('deny')).focus();
+const checked = /** @type {HTMLElement} */ (form.querySelector('#tabs :checked'));
+checked.scrollIntoView({ block: 'center' });
+[byId('search'), checked, byId('deny')].find(control => control.checkVisibility())?.focus();
 arm();

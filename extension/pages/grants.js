@@ -1,8 +1,8 @@
-// The page of stored grants, paired relays and the activity log.
+// The page of stored grants, the never-list, paired relays and the activity log.
 import { ask, byId, element, showError } from './shared.js';
 
 /**
- * @typedef {{id: string, client: string, site: string, level: string, lastUsed?: string}} Grant
+ * @typedef {{id: string, client: string, site: string, level: string, lastUsed?: string, expires?: string}} Grant
  * @typedef {{time: string, client: string, site: string, tool: string, outcome: string}} Activity
  */
 
@@ -12,20 +12,33 @@ const specialSites = { '*': 'All sites', clipboard: 'The clipboard' };
 /** @param {string} [time] */
 const when = time => (time ? new Date(time).toLocaleString() : 'Never');
 
+/** @param {string} time */
+const briefly = time => new Date(time).toLocaleString([], { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
 /** @param {string} id @param {(Node | string)[][]} rows @param {string} empty */
 function fill(id, rows, empty) {
   const filled = rows.map(cells => element('tr', {}, ...cells.map(cell => element('td', {}, cell))));
-  if (!rows.length && empty) filled.push(element('tr', {}, element('td', { colSpan: 5, className: 'empty' }, empty)));
+  if (!rows.length && empty) filled.push(element('tr', {}, element('td', { colSpan: 6, className: 'empty' }, empty)));
   byId(id).replaceChildren(...filled);
 }
 
 /** @param {string} what @param {() => Promise<unknown>} act */
-const revokeButton = (what, act) =>
+const revokeButton = (what, act, verb = 'Revoke') =>
   element(
     'button',
-    { type: 'button', className: 'danger', ariaLabel: `Revoke ${what}`, onclick: () => act().then(render).catch(showError) },
-    'Revoke',
+    { type: 'button', className: 'danger', ariaLabel: `${verb} ${what}`, onclick: () => act().then(render).catch(showError) },
+    verb,
   );
+
+/** @param {Grant} grant */
+function levelMenu({ id, client, site, level }) {
+  if (site === 'clipboard' && level === 'act') return 'Read';
+  const levels = Object.entries({ read: 'Read only', ask: 'Ask before each action', act: 'Read and act' });
+  const options = levels.map(([value, text]) => element('option', { value, selected: value === level }, text));
+  const menu = element('select', { ariaLabel: `Access to ${site} for ${client}` }, ...options);
+  menu.onchange = () => ask('level', { id, level: menu.value }).catch(error => render().finally(() => showError(error)));
+  return menu;
+}
 
 async function render() {
   byId('error').textContent = '';
@@ -35,19 +48,25 @@ async function render() {
     pairings.map(({ id, port }) => [`Port ${port}`, revokeButton(`port ${port}`, () => ask('unpair', { id }))]),
     '',
   );
-  /** @type {{grants?: Grant[], activity?: Activity[]}} */
-  const { grants, activity } = hostProblem ? {} : await ask('grants');
+  /** @type {{grants?: Grant[], never?: {sites?: string[], problem?: string}, activity?: Activity[]}} */
+  const { grants, never, activity } = hostProblem ? {} : await ask('grants');
   const unavailable = hostProblem && 'Not available without the native host. Run “mcp-extension install”.';
   fill(
     'grants',
-    (grants ?? []).map(({ id, client, site, level, lastUsed }) => [
-      client,
-      specialSites[site] ?? site,
-      level === 'read' ? 'Read only' : 'Read and act',
-      when(lastUsed),
-      revokeButton(`${site} for ${client}`, () => ask('revoke', { id })),
+    (grants ?? []).map(grant => [
+      grant.client,
+      specialSites[grant.site] ?? grant.site,
+      levelMenu(grant),
+      grant.expires ? briefly(grant.expires) : 'You revoke it',
+      grant.lastUsed ? briefly(grant.lastUsed) : 'Never',
+      revokeButton(`${grant.site} for ${grant.client}`, () => ask('revoke', { id: grant.id })),
     ]),
-    unavailable || 'Nothing is always allowed.',
+    unavailable || 'Every client has to ask.',
+  );
+  fill(
+    'never',
+    (never?.sites ?? []).map(site => [site, revokeButton(site, () => ask('never', { site, listed: false }), 'Remove')]),
+    unavailable || (never?.problem ? `No agent can use any site until this is mended: ${never.problem}` : ''),
   );
   fill(
     'activity',
@@ -56,14 +75,20 @@ async function render() {
   );
 }
 
-const pairForm = /** @type {HTMLFormElement} */ (byId('pair'));
-pairForm.onsubmit = event => {
-  event.preventDefault();
-  ask('pair', { code: String(new FormData(pairForm).get('code')) })
-    .then(() => pairForm.reset())
-    .then(render)
-    .catch(showError);
-};
+/** @param {string} id A form with one field. @param {(text: string) => Promise<unknown>} send */
+function onSubmit(id, send) {
+  const form = /** @type {HTMLFormElement} */ (byId(id));
+  form.onsubmit = event => {
+    event.preventDefault();
+    send(String([...new FormData(form).values()][0]))
+      .then(() => form.reset())
+      .then(render)
+      .catch(showError);
+  };
+}
+
+onSubmit('pair', code => ask('pair', { code }));
+onSubmit('never-add', site => ask('never', { site, listed: true }));
 chrome.storage.session.onChanged.addListener(changes => changes.hostProblem && render().catch(showError));
 addEventListener('focus', () => render().catch(showError));
 render().catch(showError);

@@ -55,6 +55,10 @@ export const controls = {
   grants: () => askHost('grants'),
   /** @param {{id: string}} request */
   revoke: ({ id }) => askHost('revoke', { text: id }),
+  /** @param {{id: string, level: string}} request */
+  level: ({ id, level }) => askHost('level', { id, level }),
+  /** @param {{site: string, listed: boolean}} request */
+  never: ({ site, listed }) => askHost('never', { site, listed }),
 
   /** @param {{code: string}} request */
   async pair({ code }) {

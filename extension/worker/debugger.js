@@ -80,6 +80,12 @@ export async function letGo(lease) {
   lease.emptiedFrames = false;
 }
 
+/** Takes the debugger, and so the browser's banner, off a tab that stays leased. @param {Lease} lease */
+export function rest(lease) {
+  emit(lease.session, { method: 'detached', tab: lease.id });
+  return letGo(lease);
+}
+
 /** What became of a command, which chrome.debugger tells only in words. @param {string} message */
 function fateOf(message) {
   if (message.startsWith('Detached while handling')) return 'taken';

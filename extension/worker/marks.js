@@ -45,8 +45,13 @@ async function group(session, lease) {
 
 /** @param {Lease} lease */
 export function unmark(lease) {
+  inTurn(() => chrome.action.setBadgeText({ tabId: lease.tabId, text: '' }));
+  return leaveGroup(lease);
+}
+
+/** @param {Lease} lease */
+export function leaveGroup(lease) {
   return inTurn(async () => {
-    await chrome.action.setBadgeText({ tabId: lease.tabId, text: '' });
     const { groupId } = await chrome.tabs.get(lease.tabId);
     if (groupId === lease.groupId) await chrome.tabs.ungroup(lease.tabId);
   });

@@ -1,11 +1,11 @@
 // Every request that a relay can make. Each one passes the lease check here.
 import { readClipboard, writeClipboard } from './clipboard.js';
-import { attach, sendCommand } from './debugger.js';
+import { attach, rest, sendCommand } from './debugger.js';
 import { readDownload } from './downloads.js';
 import { probe } from './probe.js';
 import { ask, dismissQuestion } from './prompts.js';
 import { Refusal } from './protocol.js';
-import { beginSession, endSession, openTab, releaseTab, resumeSession } from './sessions.js';
+import { beginSession, closeTab, endSession, openTab, releaseTab, resumeSession } from './sessions.js';
 import { leases } from './state.js';
 import { blank, describe, hide, show } from './tabs.js';
 
@@ -46,10 +46,11 @@ const operations = new Map(
     writeClipboard: admitted((_, { text }) => writeClipboard(text)),
     readDownload: admitted(readDownload),
     attach: onTab(attach),
+    detach: onTab(rest),
     info: onTab(describe),
     show: onTab(show),
     hide: onTab(hide),
-    close: onTab(lease => chrome.tabs.remove(lease.tabId)),
+    close: onTab(closeTab),
     blank: onTab(blank),
   }),
 );

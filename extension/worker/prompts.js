@@ -1,4 +1,5 @@
 // Questions to the user. A session has at most one open, in a window of its own; closing it is Deny.
+import { isRuledOut } from './never.js';
 import { isWebPage } from './policy.js';
 import { Refusal } from './protocol.js';
 import { admit, handOver, lendTab } from './sessions.js';
@@ -7,9 +8,13 @@ import { show } from './tabs.js';
 
 /**
  * @typedef {import('./leases.js').Session} Session
- * @typedef {{kind: 'tab'|'site'|'clipboard'|'help', site?: string, tab?: number, message?: string, onceOnly?: boolean}} Question
- * @typedef {{decision: 'once'|'always'|'deny', scope?: string, readOnly?: boolean, tabId?: number, site?: string}} Choice
- * @typedef {{id: string, session: Session, question: Question, settle: (choice?: Choice) => void, tabId?: number}} Prompt
+ * @typedef {{name: string, element?: string, details?: string, picture?: string, outline?: number[]}} Action
+ * @typedef {{kind: 'tab'|'site'|'clipboard'|'action'|'help', site?: string, tab?: number, message?: string, onceOnly?: boolean,
+ *   terms?: boolean, current?: boolean, never?: string, action?: Action}} Question
+ * @typedef {{decision: 'once'|'hour'|'day'|'always'|'deny'|'never', scope?: string, readOnly?: boolean, askEach?: boolean,
+ *   tabId?: number, site?: string}} Choice
+ * @typedef {{id: string, session: Session, question: Question, settle: (choice?: Choice) => void, tabId?: number,
+ *   front?: number}} Prompt
  */
 
 const PAGE = chrome.runtime.getURL('extension/pages/approve.html');
@@ -17,12 +22,15 @@ const PAGE = chrome.runtime.getURL('extension/pages/approve.html');
 /** @type {Set<Prompt>} */
 const open = new Set();
 
+/** @param {Pick<Choice, 'decision'>} choice */
+const allows = ({ decision }) => decision !== 'deny' && decision !== 'never';
+
 /** @param {Session} session @param {Question} question */
 export async function ask(session, question) {
   dismissQuestion(session);
   if (question.kind === 'help') return askForHelp(session, question);
   const { tabId, ...answer } = await prompt(session, question);
-  if (question.kind !== 'tab' || answer.decision === 'deny') return answer;
+  if (question.kind !== 'tab' || !allows(answer)) return answer;
   const tab = tabId ? await lendTab(session, tabId) : undefined;
   await admit(session);
   return { ...answer, tab };
@@ -49,8 +57,9 @@ async function prompt(session, question) {
   const entry = { id: crypto.randomUUID(), session, question, settle: resolve };
   open.add(entry);
   try {
-    const height = { tab: 720, site: 540, clipboard: 360, help: 360 }[question.kind];
-    const window = await chrome.windows.create({ url: `${PAGE}#${entry.id}`, type: 'popup', width: 500, height });
+    if (question.kind === 'tab') entry.front = await frontTab();
+    const height = { tab: 800, site: 560, clipboard: 360, action: 620, help: 360 }[question.kind];
+    const window = await chrome.windows.create({ url: `${PAGE}#${entry.id}`, type: 'popup', width: 560, height });
     entry.tabId = window?.tabs?.[0].id;
     const choice = await promise;
     if (!choice) throw new Refusal('detached', 'The question was withdrawn.');
@@ -59,6 +68,12 @@ async function prompt(session, question) {
     open.delete(entry);
     if (entry.tabId) chrome.tabs.remove(entry.tabId).catch(() => {}); // The user closed it.
   }
+}
+
+/** The tab that the user was on, even if another prompt has the focus. */
+async function frontTab() {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ['normal'], populate: true }).catch(() => {}); // There is none.
+  return window?.tabs?.find(tab => tab.active)?.id;
 }
 
 /** @param {Session} session */
@@ -80,18 +95,29 @@ export async function closeOrphanedPrompts() {
 export async function readQuestion({ id }) {
   const entry = [...open].find(entry => entry.id === id);
   if (!entry) throw new Error('This question is no longer open.');
-  const { session, question } = entry;
+  const { session, question, front } = entry;
   const tabs = (question.kind === 'tab' ? await chrome.tabs.query({}) : [])
     .filter(tab => isWebPage(tab.url ?? '') && !tab.url?.startsWith('about:') && !leases.byTabId.has(tab.id ?? -1))
     .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
-    .map(({ id = -1, title = '', url = '' }) => ({ id, title, url }));
-  const preselected = leases.past.get(question.tab ?? -1)?.tabId;
-  return { ...question, client: session.client, workspace: session.workspace, reach: session.reach, tabs, preselected };
+    .map(({ id = -1, title = '', url = '' }) => ({ id, title, url, ruledOut: isRuledOut(url, question.never) }));
+  const likeliest = [question.current && front, leases.past.get(question.tab ?? -1)?.tabId];
+  const preselected = likeliest.map(id => tabs.find(tab => tab.id === id && !tab.ruledOut)).find(Boolean)?.id;
+  const tabId = leases.of(session).find(lease => lease.id === question.tab)?.tabId;
+  return {
+    ...question,
+    client: session.client,
+    workspace: session.workspace,
+    reach: session.reach,
+    tabs,
+    preselected,
+    front,
+    tabId,
+  };
 }
 
 /** @param {{id: string, choice: Choice}} request */
 export async function answerQuestion({ id, choice }) {
-  if (choice.tabId && choice.decision !== 'deny') {
+  if (choice.tabId && allows(choice)) {
     const exists = await chrome.tabs.get(choice.tabId).catch(() => undefined);
     if (!exists || leases.byTabId.has(choice.tabId)) throw new Error('That tab is closed or in use. Pick another.');
   }

@@ -1,6 +1,6 @@
 // A session's life in the browser: how it gains tabs, and how it loses them.
-import { letGo } from './debugger.js';
-import { mark, unmark } from './marks.js';
+import { letGo, rest } from './debugger.js';
+import { leaveGroup, mark, unmark } from './marks.js';
 import { emit } from './outbox.js';
 import { dismissQuestion } from './prompts.js';
 import { Refusal } from './protocol.js';
@@ -11,6 +11,8 @@ import { createBlank, describe, giveFocusBack } from './tabs.js';
  * @typedef {import('./leases.js').Session} Session
  * @typedef {import('./leases.js').Lease} Lease
  */
+
+const CLOSING_MS = 2000;
 
 /**
  * Registers a session, or finds it again after a dropped socket.
@@ -86,6 +88,17 @@ export async function releaseTab(lease) {
   await Promise.all([letGo(lease), unmark(lease), saveLeases()]);
 }
 
+/** The browser keeps a group whose tabs were closed among the saved ones, so the tab leaves its group first. @param {Lease} lease */
+export async function closeTab(lease) {
+  await leaveGroup(lease);
+  // A page that asks before leaving may stay open, and the browser then never answers.
+  setTimeout(() => {
+    const session = leases.byTabId.get(lease.tabId) === lease && leases.sessions.get(lease.session);
+    if (session) mark(session, lease);
+  }, CLOSING_MS);
+  await chrome.tabs.remove(lease.tabId);
+}
+
 /** @param {number} tabId */
 export function tabClosed(tabId) {
   const lease = leases.byTabId.get(tabId);
@@ -122,6 +135,5 @@ export async function pauseSession(session, paused) {
 /** Gives the user a tab for a while, with nobody watching. @param {Lease} lease */
 export async function handOver(lease) {
   lease.wasPrivate = true;
-  emit(lease.session, { method: 'detached', tab: lease.id });
-  await Promise.all([letGo(lease), saveLeases()]);
+  await Promise.all([rest(lease), saveLeases()]);
 }

@@ -41,6 +41,8 @@ type Spec struct {
 	DuringDialog bool
 	// Aside marks a look that only serves a reply. It is no step of the agent's, and is not journalled unless it is refused.
 	Aside bool
+	// Subject stands for the arguments of a step made by OfSession, for a user who is asked about it.
+	Subject string
 }
 
 // Action takes arguments of type A and gives an R.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -21,6 +22,9 @@ type Element struct {
 
 // Element returns the element behind a handle that the document's helper gave.
 func (d *Document) Element(handle int) Element { return Element{d, handle} }
+
+// Site returns the site that the document was cleared under.
+func (d *Document) Site() site.Site { return d.site }
 
 // Whole stands for the document, for the helper's methods that take an element or none.
 func (d *Document) Whole() Element { return Element{in: d} }

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/mask"
@@ -49,7 +50,10 @@ func (r *Reader) Console(ctx context.Context, all bool) (messages []tabstate.Mes
 			p.askForConsole(ctx, process)()
 		}
 	}
-	p.update(func() { messages, dropped = p.state.Console.Messages(all) })
+	p.update(func() {
+		p.logRead = time.Now()
+		messages, dropped = p.state.Console.Messages(all)
+	})
 	return slices.DeleteFunc(messages, func(m tabstate.Message) bool { return !r.shows(tabstate.SiteOfMessage(m)) }), dropped
 }
 
@@ -57,7 +61,10 @@ func (r *Reader) Console(ctx context.Context, all bool) (messages []tabstate.Mes
 // Those of frames with no grant are left out, and those to such sites come without headers.
 func (r *Reader) Requests(all bool) (requests []tabstate.Request, dropped int) {
 	var logged []tabstate.Request
-	r.page.update(func() { logged, dropped = r.page.state.Requests.List(all) })
+	r.page.update(func() {
+		r.page.logRead = time.Now()
+		logged, dropped = r.page.state.Requests.List(all)
+	})
 	for _, request := range logged {
 		if !r.shows(request.From) {
 			continue

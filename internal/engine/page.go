@@ -93,6 +93,8 @@ type Page struct {
 	button        string // of the mouse, that is down
 	held          keys.Modifiers
 	lastInput     driver.Input // of the keys or the mouse, which a dialog of the browser's would swallow
+	keepers       int          // see KeepAttached
+	logRead       time.Time    // when the console or the requests were last listed
 }
 
 // New follows a tab. It is attached on first use.

@@ -86,6 +86,11 @@ func (t *Tab) QuietSince(began time.Time) bool {
 	return len(t.Requests.awaited) == 0 && !t.Downloads.runningSince(began)
 }
 
+// Busy reports whether a dialog or a file chooser is open, or a navigation or a download under way.
+func (t *Tab) Busy() bool {
+	return t.Modals.Dialog != nil || t.Modals.Chooser != nil || t.Frames.Main.Navigation.Pending() || t.Downloads.runningSince(time.Time{})
+}
+
 // Clip bounds text, and lets go of the memory behind the rest.
 func Clip(text string, limit int) string {
 	if len(text) <= limit {

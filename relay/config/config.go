@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/never"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -46,6 +47,7 @@ func Load(flags *pflag.FlagSet, launching bool) (c Config, err error) {
 	c.Tools, errs[0] = v.toolOptions(c.Home, launching)
 	c.HTTP, errs[1] = v.httpOptions()
 	c.Session, errs[2] = v.sessionOptions(launching)
+	c.Session.Never = never.In(c.Home)
 	if c.Warnings = v.warnings; launching {
 		errs[3] = v.useLaunch(&c)
 	} else {

@@ -38,6 +38,8 @@ var settings = []setting{
 		help: "open and select tabs without showing them; always so in the user's browser"},
 	{name: "idle-timeout", fallback: -1, key: "timeouts.idle",
 		help: "ms without a call before disconnecting; 0 for never (default: never, or an hour for launch --headless)"},
+	{name: "detach-after", fallback: 60_000, scope: relayOnly,
+		help: "ms without a call before the debugger and its banner go, with tabs and approvals kept; 0 for never"},
 
 	{name: "allowed-origins", fallback: []string{}, key: "network.allowedOrigins",
 		help: "the only origins that may be used or requested, separated by ;"},

@@ -27,7 +27,7 @@ func Applicable(stored []store.Grant, client, profile string) []store.Grant {
 }
 
 // For returns the grant that decides about a site: the user's latest word in this session, or else the
-// narrowest stored one. A wider grant never outvotes a narrower "Read only".
+// narrowest stored one. A wider grant never outvotes a narrower one that is stricter.
 func (g Grants) For(site string) (store.Grant, bool) {
 	if !g.Limits.Permit(site) {
 		return store.Grant{}, false
@@ -48,15 +48,23 @@ func (g Grants) decide(applies func(pattern string) bool) (store.Grant, bool) {
 		return store.Grant{}, false
 	}
 	narrowest := slices.MinFunc(all, func(a, b store.Grant) int {
-		return cmp.Or(breadth(a)-breadth(b), slices.Index(levels, a.Level)-slices.Index(levels, b.Level))
+		return cmp.Or(breadth(a)-breadth(b), rank(a)-rank(b))
 	})
-	if len(once) == 0 || narrowest.Level == store.Read && breadth(narrowest) < breadth(once[len(once)-1]) {
+	if len(once) == 0 {
 		return narrowest, true
 	}
-	return once[len(once)-1], true
+	// A site that is set to ask stays so after "Allow once", which a user presses just to hand its tab over.
+	latest := once[len(once)-1]
+	if rank(narrowest) < rank(latest) && (breadth(narrowest) < breadth(latest) || narrowest.Level == store.Ask) {
+		return narrowest, true
+	}
+	return latest, true
 }
 
-var levels = []store.Level{store.Read, store.Act}
+// rank orders grants by how much they allow. A level of some later release allows the least.
+func rank(g store.Grant) int {
+	return slices.Index([]store.Level{store.Read, store.Ask, store.Act}, g.Level)
+}
 
 func breadth(g store.Grant) int {
 	switch {
@@ -72,20 +80,20 @@ func breadth(g store.Grant) int {
 // OnlyRead reports whether there are grants and all of them are "Read only".
 func (g Grants) OnlyRead() bool {
 	all := slices.Concat(g.Once, g.Stored, g.Shared)
-	return len(all) > 0 && !slices.ContainsFunc(all, func(grant store.Grant) bool { return grant.Level == store.Act })
+	return len(all) > 0 && !slices.ContainsFunc(all, func(grant store.Grant) bool { return rank(grant) > 0 })
 }
 
 // Allows reports whether a site may be used at a level. A blank page belongs to no site and needs no grant.
 func (g Grants) Allows(site string, level store.Level) bool {
 	grant, found := g.For(site)
-	return site == "" || found && (level == store.Read || grant.Level == store.Act)
+	return site == "" || found && (level == store.Read || grant.Level == store.Act || grant.Level == level)
 }
 
 // plainHost keeps out a domain such as bank.com/.example.com, which the browser would read as bank.com.
 var plainHost = regexp.MustCompile(`^([a-z0-9_.-]+|[0-9a-f:]+)$`)
 
 // AllowsCookie reports whether the cookies of a domain may be read and changed. A leading dot marks a cookie that
-// every subdomain gets, so it takes a grant for all of those, with none Read only. A secure one takes a grant for https.
+// every subdomain gets, so it takes a grant for all of those, with none stricter. A secure one takes a grant for https.
 func (g Grants) AllowsCookie(domain string, secure bool) bool {
 	host, shared := strings.CutPrefix(strings.ToLower(domain), ".")
 	host = strings.Trim(host, "[]")
@@ -93,7 +101,7 @@ func (g Grants) AllowsCookie(domain string, secure bool) bool {
 		return false
 	}
 	if shared && slices.ContainsFunc(slices.Concat(g.Once, g.Stored), func(grant store.Grant) bool {
-		return grant.Level == store.Read && strings.HasSuffix("."+split(grant.Site).host, "."+host) && !g.Allows(grant.Site, store.Act)
+		return grant.Level != store.Act && strings.HasSuffix("."+split(grant.Site).host, "."+host) && !g.Allows(grant.Site, store.Act)
 	}) {
 		return false
 	}

@@ -14,8 +14,8 @@ import (
 // grants reads a list such as "https://a.test *=read"; the level is act unless it says otherwise.
 func grants(list string) (all []store.Grant) {
 	for entry := range strings.FieldsSeq(list) {
-		site, readOnly := strings.CutSuffix(entry, "=read")
-		all = append(all, store.Grant{Site: site, Level: map[bool]store.Level{true: store.Read, false: store.Act}[readOnly]})
+		parts := strings.Split(entry+"=act", "=")
+		all = append(all, store.Grant{Site: parts[0], Level: store.Level(parts[1])})
 	}
 	return all
 }
@@ -56,6 +56,10 @@ func TestAllows(t *testing.T) {
 		{site, site + "=read", site, "read act"},
 		{site + "=read " + site, "", site, "read act"},
 		{site + " " + site + "=read", "", site, "read"},
+		{"", "* " + site + "=ask", site, "read"},
+		{"*", site + "=ask", site, "read"},
+		{site, site + "=ask", site, "read"},
+		{"", "*=ask " + site, site, "read act"},
 	} {
 		g := Grants{Once: grants(c.once), Stored: grants(c.stored)}
 		for range 2 { // The order of stored grants is that of their ids, so it must not matter.

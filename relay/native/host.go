@@ -136,13 +136,17 @@ func (h host) perform(request protocol.Message) (any, error) {
 		if grantsErr != nil {
 			return nil, grantsErr
 		}
-		return map[string]any{"grants": grants, "activity": activity}, activityErr
+		return map[string]any{"grants": grants, "never": h.neverList(), "activity": activity}, activityErr
 	case protocol.NativeRevoke:
 		var id protocol.Text
 		if err := json.Unmarshal(request.Params, &id); err != nil {
 			return nil, err
 		}
 		return h.store.Revoke(func(g store.Grant) bool { return g.ID == id.Text })
+	case protocol.NativeLevel:
+		return h.setLevel(request.Params)
+	case protocol.NativeNever:
+		return h.setNever(request.Params)
 	default:
 		return nil, fmt.Errorf("the native host does not know %q; run `mcp-extension install` to upgrade it", request.Method)
 	}

@@ -48,6 +48,7 @@ type Call struct {
 	destination site.Site       // that the call is about to open
 	approved    map[string]bool // sites that the user approved during the call
 	step        journal.Entry   // what the gate has noted of the step that is under way
+	intent      *intent         // that step, if Do runs it
 	popups      int
 	knownTabs   int
 
@@ -88,6 +89,7 @@ func (c *Call) Start(ctx context.Context, who Identity) error {
 		}
 	}
 	c.after = nil
+	c.s.never.expire()
 	c.s.update(func() {
 		if c.s.backend == nil {
 			c.s.who = who

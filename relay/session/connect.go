@@ -210,7 +210,7 @@ func (s *Session) disconnect() {
 	s.update(func() {
 		conn, backend, tabs = s.conn, s.backend, s.tabs
 		s.conn, s.backend, s.tabs, s.current, s.stopped = nil, nil, nil, nil, false
-		s.once, s.shared, s.readOnly, s.clipboard = nil, nil, false, ""
+		s.once, s.shared, s.readOnly, s.askEach, s.clipboard = nil, nil, false, false, ""
 	})
 	for _, tab := range tabs {
 		tab.page.CleanUp(context.Background())

@@ -22,6 +22,7 @@ var ErrNoPage = errors.New("the call has no page")
 func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) (result R, err error) {
 	started := time.Now()
 	defer c.beginStep(a.Spec, args)()
+	defer c.intend(a.Spec, args)()
 	attempt := func() (result R, err error) {
 		p, err := c.prepare(ctx, a.Spec)
 		if err != nil {

@@ -9,13 +9,15 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
 const maxRedirects = 10
 
 // Fetch gets a file with the cookies of the call's tab, which stays on its page. No request goes to a site before the gate has cleared it.
 func (c *Call) Fetch(ctx context.Context, address string, to action.Receiver) error {
-	_, err := Do(ctx, c, action.OfSession(action.Spec{Name: "save file", Need: action.Acting}, func(ctx context.Context) (err error) {
+	spec := action.Spec{Name: "save file", Need: action.Acting, Subject: tabstate.Clip(address, 2000)}
+	_, err := Do(ctx, c, action.OfSession(spec, func(ctx context.Context) (err error) {
 		for range maxRedirects + 1 {
 			if address, err = c.fetchOnce(ctx, action.FetchArgs{URL: address, Receiver: to}); err != nil || address == "" {
 				return err

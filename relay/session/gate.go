@@ -41,7 +41,9 @@ func (s *Session) grants() consent.Grants {
 		return consent.Grants{}
 	}
 	applicable := consent.Applicable(stored, s.who.Client, s.conn.profile().ID)
-	return consent.Grants{Once: s.once, Shared: s.shared, Stored: applicable, Limits: s.options.Limits}
+	// One that could not be stored ends when it would have there.
+	once := slices.DeleteFunc(slices.Clone(s.once), func(g store.Grant) bool { return !g.Expires.IsZero() && time.Now().After(g.Expires) })
+	return consent.Grants{Once: once, Shared: s.shared, Stored: applicable, Limits: s.options.Limits}
 }
 
 func (c *Call) currentGrants() consent.Grants {
@@ -49,7 +51,7 @@ func (c *Call) currentGrants() consent.Grants {
 		c.grants = c.s.grants()
 		c.grantsAt = time.Now()
 	}
-	return c.grants
+	return c.intent.raise(c.grants)
 }
 
 // gate implements engine.Gate for one call.
@@ -69,7 +71,8 @@ func (c *Call) shows(where site.Site) bool  { return gate{c}.Allows(where, engin
 func (c *Call) mayAct(where site.Site) bool { return gate{c}.Allows(where, engine.Act) }
 
 func (g gate) AllowsCookie(domain string, secure bool) bool {
-	return g.call.currentGrants().AllowsCookie(domain, secure)
+	ruledOut, err := g.call.s.readNeverList()
+	return err == nil && !ruledOut.CoversCookie(domain) && g.call.currentGrants().AllowsCookie(domain, secure)
 }
 
 func (g gate) Clipboard() engine.Clipboard { return clipboard(g) }
@@ -87,6 +90,11 @@ func (g gate) Require(ctx context.Context, where site.Site, level engine.Level) 
 			return err
 		}
 	}
+	if level == engine.Act && c.mustConfirm(where) {
+		if err := c.confirm(ctx, where); err != nil {
+			return err
+		}
+	}
 	if !g.Allows(where, level) {
 		return ErrReadOnly
 	}
@@ -97,7 +105,11 @@ func (g gate) Require(ctx context.Context, where site.Site, level engine.Level) 
 // ApproveDestination lets a tab under Read only go to a site just once: from a blank page, or straight after the prompt that named it.
 func (g gate) ApproveDestination(ctx context.Context, to site.Site) error {
 	c := g.call
-	fromBlank := c.tab == nil || c.tab.page.Site() == site.Blank
+	from := site.Blank
+	if c.tab != nil {
+		from = c.tab.page.Site()
+	}
+	fromBlank := from == site.Blank
 	if err := c.RefuseReadOnly(); err != nil && !fromBlank && (to == site.Blank || !c.approved[to.String()]) {
 		return err
 	}
@@ -105,10 +117,10 @@ func (g gate) ApproveDestination(ctx context.Context, to site.Site) error {
 	if err := g.Require(ctx, to, engine.Read); err != nil {
 		return err
 	}
-	if !fromBlank && !c.approved[to.String()] && !c.mayAct(to) {
+	if !fromBlank && !c.approved[to.String()] && !c.mayAct(to) && !c.mustConfirm(to) {
 		return ErrReadOnly
 	}
-	return nil
+	return c.confirmNavigation(ctx, from, to)
 }
 
 func (c *Call) noteUse(where site.Site) {
@@ -134,13 +146,13 @@ func (s *Session) forbids(where site.Site) error {
 	case !s.options.Limits.Permit(where.String()):
 		return fmt.Errorf("%s is blocked by --allowed-origins or --blocked-origins; only the user can change those", where)
 	default:
-		return nil
+		return s.refuseNever(where)
 	}
 }
 
 func (c *Call) readsOnly(tab *Tab) bool {
 	where := tab.page.Site()
-	return c.shows(where) && !c.mayAct(where)
+	return c.shows(where) && !c.mayAct(where) && !c.mustConfirm(where)
 }
 
 // RefuseReadOnly fails if the call's tab is one that the user allowed only to be read.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
 	"github.com/mcpextension/mcp-extension/internal/refs"
@@ -50,9 +51,14 @@ func (c *Call) joinHub(ctx context.Context, backend *Backend) error {
 	if last != "" && backend.Hub.Await(ctx, profilePatience, remembered) != nil {
 		asked = remembered
 	}
-	destination := c.destination.String()
-	c.approved[destination] = true
-	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, backend, asked, destination) })
+	ruledOut, _ := s.readNeverList() // The gate refuses every site while it cannot be read.
+	midTask := locked(s, func() bool { return s.lastTab > 0 })
+	question := protocol.Question{
+		Kind: protocol.KindTab, Site: c.destination.String(), Current: !c.destination.Known() && !midTask,
+		OnceOnly: s.options.Anonymous, Terms: true, Never: strings.Join(ruledOut, " "),
+	}
+	c.approved[question.Site] = true
+	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, backend, asked, question) })
 }
 
 // wantedProfile loads the remembered place, and returns a test for the profiles that the flags allow.

@@ -19,7 +19,9 @@ const (
 	callPatience     = 50 * time.Second
 	progressInterval = 2 * time.Second
 	denialMemory     = 30 * time.Second
+	goAheadMemory    = 5 * time.Minute // for an action that the user allowed after its call had given up
 	helpTopic        = "help in "
+	stepTopic        = "step "
 	clipboardTopic   = "the clipboard"
 )
 
@@ -34,14 +36,20 @@ var (
 
 // prompt is the session's one open question. It stays open when the call that raised it gives up.
 type prompt struct {
-	topic   string
-	cancel  context.CancelFunc
-	done    chan struct{}
-	err     error
-	waiters int
+	topic    string
+	cancel   context.CancelFunc
+	done     chan struct{}
+	err      error
+	answered time.Time
+	waiters  int
 }
 
 func (p *prompt) isHelp() bool { return strings.HasPrefix(p.topic, helpTopic) }
+
+// leavesNoGrant reports whether the answer would be lost if no call were waiting for it.
+func (p *prompt) leavesNoGrant() bool {
+	return p.isHelp() || strings.HasPrefix(p.topic, stepTopic) && p.err == nil
+}
 
 // ask puts a question, or joins the open one on the same topic. put shows it and applies the answer.
 func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) error) error {
@@ -66,6 +74,9 @@ func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) 
 }
 
 func denial(topic string) error {
+	if strings.HasPrefix(topic, stepTopic) {
+		return errStepDenied
+	}
 	return fmt.Errorf("the user %w access to %s. Do not ask again unless they tell you to", ErrDenied, topic)
 }
 
@@ -76,8 +87,9 @@ func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*pr
 		return nil, denial(topic)
 	}
 	if p := s.unclaimed; p != nil && p.topic == topic {
-		s.unclaimed = nil
-		return p, nil
+		if s.unclaimed = nil; p.isHelp() || time.Since(p.answered) < goAheadMemory {
+			return p, nil
+		}
 	}
 	if p := s.prompt; p != nil {
 		if p.topic != topic && !p.isHelp() && p.waiters == 0 {
@@ -97,7 +109,7 @@ func (s *Session) joinPrompt(topic string, put func(context.Context) error) (*pr
 			if errors.Is(p.err, ErrDenied) {
 				s.denied[topic], p.err = time.Now(), denial(topic)
 			}
-			if s.prompt = nil; p.isHelp() && p.waiters == 0 {
+			if s.prompt, p.answered = nil, time.Now(); p.leavesNoGrant() && p.waiters == 0 {
 				s.unclaimed = p
 			}
 			s.restartIdleTimer()
@@ -130,7 +142,7 @@ func (s *Session) withdrawPrompt() {
 
 // put shows a question in the session's browser, again if the socket drops meanwhile.
 func (s *Session) put(ctx context.Context, question protocol.Question) (protocol.Answer, error) {
-	question.OnceOnly = s.options.Anonymous
+	question.OnceOnly, question.Terms = s.options.Anonymous, true
 	conn := locked(s, func() *connection { return s.conn })
 	if conn == nil || conn.bridge == nil {
 		return protocol.Answer{}, errNoUser
@@ -168,19 +180,29 @@ func (c *Call) askForSite(ctx context.Context, site string) error {
 
 // grant applies an answer to the sites that it was about.
 func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...string) error {
-	if answer.Decision != protocol.Once && answer.Decision != protocol.Always {
+	backend, who := locked(s, func() *Backend { return s.backend }), s.identity()
+	var expires time.Time
+	switch answer.Decision {
+	case protocol.Once, protocol.Always:
+	case protocol.Hour:
+		expires = time.Now().Add(time.Hour)
+	case protocol.Day:
+		expires = time.Now().Add(24 * time.Hour)
+	case protocol.Never:
+		s.addToNeverList(sites[len(sites)-1])
+		return ErrDenied
+	default:
 		return ErrDenied
 	}
-	backend, who := locked(s, func() *Backend { return s.backend }), s.identity()
 	for _, site := range sites {
-		g := store.Grant{Client: who.Client, Profile: conn.profile().ID, Site: consent.Widen(site, answer.Scope), Level: store.Act}
-		if answer.ReadOnly {
-			g.Level = store.Read
+		g := store.Grant{
+			Client: who.Client, Profile: conn.profile().ID, Site: consent.Widen(site, answer.Scope),
+			Level: levelFor(answer.ReadOnly, answer.AskEach), Expires: expires,
 		}
 		if g.Site == "" {
 			continue
 		}
-		if answer.Decision == protocol.Always && !s.options.Anonymous {
+		if answer.Decision != protocol.Once && !s.options.Anonymous {
 			// An older grant for the site itself would outvote this one.
 			_, err := backend.Store.Revoke(func(old store.Grant) bool {
 				return old.Site == site && old.Level != g.Level && old.Client == g.Client && old.Profile == g.Profile
@@ -198,6 +220,17 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 	return nil
 }
 
+func levelFor(readOnly, askEach bool) store.Level {
+	switch {
+	case readOnly:
+		return store.Read
+	case askEach:
+		return store.Ask
+	default:
+		return store.Act
+	}
+}
+
 type pick struct {
 	conn   *connection
 	answer protocol.Answer
@@ -205,7 +238,7 @@ type pick struct {
 }
 
 // askForTab shows the prompt in every wanted profile, those that turn up later too. The first answer wins.
-func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(protocol.Profile) bool, site string) error {
+func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(protocol.Profile) bool, question protocol.Question) error {
 	if locked(s, func() bool { return s.conn != nil }) { // The user answered an earlier call's prompt just now.
 		return nil
 	}
@@ -232,7 +265,7 @@ func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(p
 				go func() {
 					var p pick
 					p.err = safely.Call(func() error {
-						p = s.askIn(ctx, backend.Hub, link, site)
+						p = s.askIn(ctx, backend.Hub, link, question)
 						return p.err
 					})
 					picks <- p
@@ -245,7 +278,7 @@ func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(p
 			return context.Cause(ctx)
 		case p := <-picks:
 			if open--; p.err == nil {
-				return s.takePick(backend, p, site)
+				return s.takePick(backend, p, question.Site)
 			}
 			if !errors.Is(p.err, protocol.CodeDetached) {
 				return p.err
@@ -254,11 +287,10 @@ func (s *Session) askForTab(ctx context.Context, backend *Backend, wanted func(p
 	}
 }
 
-func (s *Session) askIn(ctx context.Context, hub *bridge.Hub, link *bridge.Link, site string) (p pick) {
+func (s *Session) askIn(ctx context.Context, hub *bridge.Hub, link *bridge.Link, question protocol.Question) (p pick) {
 	if p.conn, p.err = s.begin(ctx, hub, link); p.err != nil {
 		return p
 	}
-	question := protocol.Question{Kind: protocol.KindTab, Site: site, OnceOnly: s.options.Anonymous}
 	if place := s.lastPlace(); place.Run == link.Profile.Run {
 		question.Tab = place.Tab
 	}
@@ -278,7 +310,7 @@ func (s *Session) takePick(backend *Backend, p pick, site string) error {
 			s.note("The profile's name was not stored: " + err.Error() + ".")
 		}
 	}
-	s.update(func() { s.readOnly = p.answer.ReadOnly })
+	s.update(func() { s.readOnly, s.askEach = p.answer.ReadOnly, p.answer.AskEach })
 	s.admit(p.conn, p.answer.Tab)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/journal"
+	"github.com/mcpextension/mcp-extension/internal/never"
 	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/review"
 	"github.com/mcpextension/mcp-extension/internal/safely"
@@ -38,6 +39,10 @@ type Options struct {
 	AllowFiles  bool   // file: URLs may be opened
 	// Anonymous is for clients that anyone on the machine could be: stored grants do not apply to them.
 	Anonymous bool
+	// Never is the user's never-list.
+	Never never.File
+	// DetachAfter is the quiet spell after which the debugger leaves the tabs that do not need it; zero for never.
+	DetachAfter time.Duration
 	// Stepwise is for a client that is a new process for each call.
 	Stepwise     bool
 	Secrets      map[string]string
@@ -78,6 +83,7 @@ type Session struct {
 	typed    review.Typed
 	journal  journal.Journal
 	recorder recorder
+	never    neverList
 	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.
 	end      context.CancelFunc
 
@@ -99,8 +105,9 @@ type Session struct {
 	once      []store.Grant
 	shared    []store.Grant
 	readOnly  bool // the user handed over the first tab as Read only
+	askEach   bool // or as Ask before each action
 	prompt    *prompt
-	unclaimed *prompt          // help that the user gave after its call had returned
+	unclaimed *prompt          // help or a go-ahead that the user gave after its call had returned
 	refusals  map[string]error // by download
 	denied    map[string]time.Time
 	tabs      []*Tab
@@ -113,6 +120,7 @@ type Session struct {
 	queue     []*Call
 	lastCall  int
 	idle      *time.Timer
+	quiet     *time.Timer
 	notes     []string
 	routes    []*Route
 	offline   bool
@@ -177,6 +185,7 @@ func (s *Session) PageToolsChange() <-chan struct{} { return *s.toolsChanged.Loa
 
 // restartIdleTimer runs under the lock whenever a call or a prompt begins or ends.
 func (s *Session) restartIdleTimer() {
+	s.restartQuietTimer()
 	if s.idle != nil {
 		s.idle.Stop()
 		s.idle = nil

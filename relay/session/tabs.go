@@ -83,17 +83,14 @@ func (s *Session) tabJoined(conn *connection, handle driver.Tab, info protocol.T
 			tab.turn <- struct{}{}
 			defer func() { <-tab.turn }()
 			_ = tab.page.Attach(s.life) // The first call there tries again, and reports why not.
+			s.update(s.restartQuietTimer)
 		})
 		return
 	}
 	s.note("The user shared another tab: " + tab.Name + ".")
 	s.update(func() {
-		grant := store.Grant{Site: info.Shared, Level: store.Act}
-		if s.readOnly {
-			grant.Level = store.Read
-		}
 		if info.Shared != "" {
-			s.shared = append(s.shared, grant)
+			s.shared = append(s.shared, store.Grant{Site: info.Shared, Level: levelFor(s.readOnly, s.askEach)})
 		}
 	})
 }
@@ -231,6 +228,7 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 	if url, err = site.ParseAddress(cmp.Or(address, "about:blank")); err != nil {
 		return "", err
 	}
+	defer c.intend(action.Spec{Name: "open a tab", Need: action.AnyTab}, url)()
 	hadTabs := len(c.s.allTabs()) > 0
 	p, err := c.clearDestination(ctx, url)
 	if err != nil {

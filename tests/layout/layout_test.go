@@ -22,7 +22,7 @@ var rows = [][]string{
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/endpoint", "internal/indexeddb", "internal/persona"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
-	{"internal/markdown", "internal/rows"},
+	{"internal/markdown", "internal/never", "internal/rows"},
 	{"internal/flow", "internal/worklist"},
 	{"internal/driver"},
 	{"internal/engine"},

@@ -153,6 +153,7 @@ const reads = {
   scrollPast: onElement(scrollPast),
   inspectNext: onElement(inspectNext),
   valueIn: onElement(valueIn),
+  summary: onElement(summarize),
   isChecked: onElement(isChecked),
   locatorFor: onElement(locatorFor),
   scrollTo: onElement(element => element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })),
