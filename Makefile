@@ -1,4 +1,4 @@
-.PHONY: build demo quick test lint docs apps bench soak dist
+.PHONY: build demo quick test lint docs apps flows rows bench soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/mcp-extension ./cmd/mcp-extension
@@ -29,6 +29,14 @@ docs:
 # TASK chooses applications or tasks by name, as in TASK="gitea django/new-book".
 apps: build tests/apps/node_modules
 	node tests/apps/run.js $(TASK)
+
+# Saves each of those tasks as a flow, and replays it on fresh data ROUNDS times.
+flows: build tests/apps/node_modules
+	node tests/apps/replay.js $(TASK)
+
+# Enters ROWS rows of a spreadsheet into Django's admin with `mcp-extension run --each`, and times that.
+rows: build tests/apps/node_modules
+	node tests/apps/rows.js
 
 bench: build node_modules tests/apps/node_modules
 	npm ci --prefix tests/bench --no-audit --no-fund

@@ -28,7 +28,10 @@ const otherFlags = "Other flags"
 // groupHelp puts the commands, and the relay's many flags, under headings.
 func groupHelp(root *cobra.Command) {
 	const setUp, work, review = "Set up:", "Work in a browser:", "See and limit what agents do:"
-	groups := map[string]string{"install": setUp, "uninstall": setUp, "doctor": setUp, "pair": setUp, "grants": review, "log": review}
+	groups := map[string]string{
+		"install": setUp, "uninstall": setUp, "doctor": setUp, "pair": setUp,
+		"grants": review, "never": review, "log": review,
+	}
 	for _, title := range []string{setUp, work, review} {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 	}

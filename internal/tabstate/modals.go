@@ -31,6 +31,8 @@ type Modals struct {
 	Chooser *Chooser
 	Prompt  *Prompt // it outlasts an attachment
 	dialogs int
+	// UsersAnswer is to the last dialog that was answered while no action ran.
+	UsersAnswer Answer
 }
 
 func (m *Modals) clear() { m.Dialog, m.Chooser = nil, nil }

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/never"
+	"github.com/mcpextension/mcp-extension/internal/recording"
 	"github.com/mcpextension/mcp-extension/internal/refs"
 	"github.com/mcpextension/mcp-extension/internal/review"
 	"github.com/mcpextension/mcp-extension/internal/safely"
@@ -84,6 +85,7 @@ type Session struct {
 	journal  journal.Journal
 	recorder recorder
 	never    neverList
+	teaching atomic.Pointer[recording.Recording]
 	life     context.Context //nolint:containedctx // Prompts outlive the calls that open them.
 	end      context.CancelFunc
 

@@ -72,7 +72,8 @@ var Capabilities = []string{"storage", "network", "vision", "testing", "pdf", "c
 func All() []*Tool {
 	return slices.Concat(
 		navigationTools, readingTools, inputTools, formTools, pageTools, logTools, tabTools, scriptTools, []*Tool{commandTool},
-		cookieTools, webStorageTools(), routeTools, mouseTools, verifyTools, captureTools, inspectionTools, flowTools,
+		cookieTools, webStorageTools(), routeTools, mouseTools, verifyTools, captureTools, inspectionTools,
+		flowTools, recordingTools,
 	)
 }
 

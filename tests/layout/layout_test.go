@@ -26,7 +26,7 @@ var rows = [][]string{
 	{"internal/flow", "internal/worklist"},
 	{"internal/driver"},
 	{"internal/engine"},
-	{"internal/action"},
+	{"internal/action", "internal/recording"},
 	{"internal/har", "internal/driver/webdriver"},
 	{"internal/review"},
 	{"relay/browser", "relay/discovery"},

@@ -85,7 +85,7 @@ var handlers = map[string]handler{
 	"Page.frameRequestedNavigation":        navigated(tabstate.Requested),
 	"Page.frameStartedNavigating":          navigated(tabstate.Started),
 	"Page.frameStoppedLoading":             navigated(tabstate.Stopped),
-	"Page.javascriptDialogClosed":          always(tabstate.DialogClosed{}),
+	"Page.javascriptDialogClosed":          translated(dialogEnded),
 	"Page.javascriptDialogOpening":         translated(dialogOpened),
 	"Page.navigatedWithinDocument":         navigated(tabstate.MovedWithin),
 	"Page.windowOpen":                      always(tabstate.PopupOpened{}),
@@ -160,6 +160,10 @@ func dialogOpened(_ process, e *page.EventJavascriptDialogOpening) tabstate.Even
 	return tabstate.DialogOpened{
 		Frame: tabstate.FrameID(e.FrameID), URL: e.URL, Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt,
 	}
+}
+
+func dialogEnded(_ process, e *page.EventJavascriptDialogClosed) tabstate.Event {
+	return tabstate.DialogEnded{Accepted: e.Result, Text: e.UserInput}
 }
 
 func chooserOpened(_ process, e *page.EventFileChooserOpened) tabstate.Event {

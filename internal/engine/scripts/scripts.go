@@ -11,13 +11,19 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/bundle"
 )
 
-//go:embed helper/*.js mainworld/*.js
+//go:embed helper/*.js mainworld/*.js recorder/*.js
 var modules embed.FS
 
 // Helper returns the source of helper/helper.js, and a name that changes with it.
 var Helper = sync.OnceValues(func() (source, name string) {
 	source = "globalThis.mcpHelper ??= " + bundle.MustLink(modules, "helper/helper.js") + ".helper"
 	return source, fmt.Sprintf("mcp-extension-%.6x", sha256.Sum256([]byte(source)))
+})
+
+// Recorder is Helper for recorder/recorder.js, which follows the user's own steps.
+var Recorder = sync.OnceValues(func() (source, name string) {
+	source = "globalThis.mcpRecorder ??= " + bundle.MustLink(modules, "recorder/recorder.js") + ".recorder"
+	return source, fmt.Sprintf("mcp-extension-recorder-%.6x", sha256.Sum256([]byte(source)))
 })
 
 // Each of these evaluates to one function.

@@ -1,27 +1,43 @@
 // Writes the Playwright locator for an element: the most readable one that finds it and nothing else.
+import { byAttributes, byKind, literal, withinContainer } from './anchors.js';
 import { collapse } from './dom.js';
 import { locate } from './locate.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 
+/** @typedef {[code: string, step: import('./locate.js').Step]} Candidate */
+
 /** Proving a name unique means naming every rival, which a large page cannot afford on each action. */
 const MAX_SEARCHED = 4000;
 const MAX_QUOTED = 80;
 
-/** @param {string} text */
-const literal = text => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
-
 /** @param {Element} element @param {string} testIdAttribute */
 export function locatorFor(element, testIdAttribute) {
-  for (const [code, step] of candidates(element, testIdAttribute)) {
+  /** @param {Candidate} candidate */
+  const findsIt = ([, step]) => {
     const found = locate([step]);
-    if (found.length === 1 && found[0] === element) return code;
-  }
-  return `locator(${literal(cssPath(element))})`;
+    return found.length === 1 && found[0] === element;
+  };
+  const marked = [...byMarks(element, testIdAttribute)];
+  const named = [...byName(element)];
+  const attributed = [...byAttributes(element)];
+  const large = document.getElementsByTagName('*').length > MAX_SEARCHED;
+  const exactly = named.filter(([, step]) => step.match?.exact);
+  const [code] =
+    [...marked, ...(large ? [] : named), ...attributed].find(findsIt) ??
+    (large && !hasTwin(element) ? exactly[0] : undefined) ??
+    [];
+  const unnamed = named.filter(([, step]) => !step.match);
+  return (
+    code ??
+    withinContainer(element, [...marked, ...exactly, ...unnamed, ...attributed, byKind(element)]) ??
+    [byKind(element)].find(findsIt)?.[0] ??
+    `locator(${literal(cssPath(element))})`
+  );
 }
 
-/** @param {Element} element @param {string} testIdAttribute @returns {Generator<[string, import('./locate.js').Step]>} */
-function* candidates(element, testIdAttribute) {
+/** @param {Element} element @param {string} testIdAttribute @returns {Generator<Candidate>} */
+function* byMarks(element, testIdAttribute) {
   const testId = element.getAttribute(testIdAttribute);
   if (testId)
     yield [
@@ -30,9 +46,13 @@ function* candidates(element, testIdAttribute) {
     ];
   for (const name of element.localName === 'iframe' ? ['name', 'title'] : []) {
     const value = `iframe[${name}="${element.getAttribute(name)}"]`;
-    if (/^[^"\\\n\r\f]{1,80}$/.test(element.getAttribute(name) ?? '')) yield [`locator(${literal(value)})`, { kind: 'css', value }];
+    if (/^[^"\\\n\r\f]{1,80}$/.test(element.getAttribute(name) ?? ''))
+      yield [`locator(${literal(value)})`, { kind: 'css', value }];
   }
-  if (document.getElementsByTagName('*').length > MAX_SEARCHED) return;
+}
+
+/** @param {Element} element @returns {Generator<Candidate>} */
+function* byName(element) {
   // Playwright gives these no role.
   const role = element.matches('summary, [contenteditable]:not([role])') ? '' : roleOf(element);
   const text = role ? nameOf(element, role) : collapse(element.textContent);
@@ -46,6 +66,17 @@ function* candidates(element, testIdAttribute) {
     else yield [`getByText(${literal(text)}${exact ? ', { exact: true }' : ''})`, { kind: 'text', match }];
   }
   if (role && !element.getAttribute('id')) yield [`getByRole('${role}')`, { kind: 'role', value: role }];
+}
+
+/** A cheap stand-in for naming every rival: another element of its kind with the same words. @param {Element} element */
+function hasTwin(element) {
+  const [text, label] = [element.textContent, element.getAttribute('aria-label')];
+  return (
+    (!text.trim() && !label) ||
+    [...document.getElementsByTagName(element.localName)].some(
+      other => other !== element && other.getAttribute('aria-label') === label && other.textContent === text,
+    )
+  );
 }
 
 /** @param {Element} element @returns {string} */
