@@ -18,6 +18,9 @@ const (
 	NativeLevel  = "level"  // {id, level}: changes what a grant allows
 	NativeNever  = "never"  // {site, listed}: puts a site on the never-list, or takes it off
 	NativeRelays = "relays" // Relays
+
+	NativeActivity = "activity" // {before} → a page of the log, newest first
+	NativePictures = "pictures" // {read: name} → a JPEG; {keep: bool}; or {clear: true}
 )
 
 // Presence tells the native host which extension it serves.

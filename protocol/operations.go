@@ -68,6 +68,7 @@ const (
 	KindClipboard Kind = "clipboard"
 	KindHelp      Kind = "help"
 	KindAction    Kind = "action"
+	KindMarks     Kind = "marks"
 )
 
 // Question is what the approval page asks.
@@ -76,6 +77,7 @@ type Question struct {
 	Site    string `json:"site,omitzero"`
 	Tab     int    `json:"tab,omitzero"` // to preselect, or to hand over for help
 	Message string `json:"message,omitzero"`
+	Picture string `json:"picture,omitzero"` // to be marked: a JPEG in base64
 	// OnceOnly hides "Always allow" from a client whose stored grants would not apply.
 	OnceOnly bool `json:"onceOnly,omitzero"`
 	// Terms says that the relay knows Hour, Day, Never and AskEach. One that does not must never be offered them.
@@ -125,8 +127,9 @@ type Answer struct {
 	Scope    Scope    `json:"scope,omitzero"`
 	ReadOnly bool     `json:"readOnly,omitzero"`
 	AskEach  bool     `json:"askEach,omitzero"`
-	Tab      *Tab     `json:"tab,omitzero"`  // the picked tab; none means "New tab"
-	Site     string   `json:"site,omitzero"` // the site shown beside the picked tab
+	Tab      *Tab     `json:"tab,omitzero"`   // the picked tab; none means "New tab"
+	Site     string   `json:"site,omitzero"`  // the site shown beside the picked tab
+	Marks    string   `json:"marks,omitzero"` // JSON: {marks: [{x, y, width, height, note}], comment}
 }
 
 // Resume admits a session on the strength of a stored grant.

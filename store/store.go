@@ -41,6 +41,9 @@ type Store struct {
 // In returns the store of a state folder.
 func In(home string) *Store { return &Store{path: filepath.Join(home, "state.db")} }
 
+// Dir returns the state folder.
+func (s *Store) Dir() string { return filepath.Dir(s.path) }
+
 // Check reports whether the file can be read.
 func (s *Store) Check() error {
 	return s.view(func(tx *bbolt.Tx) error {

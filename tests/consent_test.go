@@ -189,7 +189,8 @@ func TestNoToolReachesAnUnapprovedSite(t *testing.T) {
 	a := d.onInbox("Allow once", allCaps)
 	a.open(d.url + "/out")
 	d.answer(a, "snapshot", nil, "Deny").refused().has("denied")
-	harmless := " tabs get_config --help open windows focus hide downloads set-clipboard get-clipboard "
+	harmless := " stop_video stop_tracing video_hide_actions tabs get_config " +
+		"--help open windows focus hide downloads set-clipboard get-clipboard "
 	everyWayIn(a, "navigate navigate_back back forward close release request_help", func(name string, r result) {
 		r.lacks("Balance", "watchful")
 		if len(r.images) > 0 || !strings.Contains(harmless, " "+name+" ") && !strings.Contains(r.s, "denied") {
@@ -206,8 +207,8 @@ func TestReadOnlyRefusesEverythingButReading(t *testing.T) {
 	a := d.agent("editor", allCaps)
 	d.answer(a, "snapshot", nil, "Balance", "Read only", "Allow once").ok()
 	reading := " snapshot find read take_screenshot mouse_wheel wait_for tabs console_messages network_requests get_config " +
-		"--help open screenshot screenshot-region scroll wait console network windows "
-	everyWayIn(a, "close release", func(name string, r result) {
+		"start_video stop_video video_hide_actions video --help open screenshot screenshot-region scroll wait console network windows "
+	everyWayIn(a, "annotate stop_tracing close release", func(name string, r result) {
 		if allowed := strings.Contains(reading, " "+name+" "); allowed && r.failed || !allowed && !strings.Contains(r.s, "read-only") {
 			t.Errorf("%s (allowed: %t): %s", name, allowed, r.s)
 		}

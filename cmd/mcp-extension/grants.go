@@ -152,6 +152,7 @@ func logCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().UintVarP(&lines, "lines", "n", 200, "how many entries to print")
+	command.AddCommand(picturesCommand())
 	return command
 }
 

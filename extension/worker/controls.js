@@ -60,6 +60,11 @@ export const controls = {
   /** @param {{site: string, listed: boolean}} request */
   never: ({ site, listed }) => askHost('never', { site, listed }),
 
+  /** @param {{before?: string}} request */
+  activity: ({ before }) => askHost('activity', { before }),
+  /** @param {{read?: string, keep?: boolean, clear?: boolean}} request */
+  pictures: ({ read, keep, clear }) => askHost('pictures', { read, keep, clear }),
+
   /** @param {{code: string}} request */
   async pair({ code }) {
     const address = parsePairingCode(code);

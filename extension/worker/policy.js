@@ -18,7 +18,8 @@ const commands = qualify({
     overrideNetworkState setBypassServiceWorker setCookies`,
   Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree
     getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry printToPDF
-    reload removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
+    reload removeScriptToEvaluateOnNewDocument screencastFrameAck
+    setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
   Runtime: `callFunctionOn disable discardConsoleEntries enable evaluate getProperties releaseObject
     releaseObjectGroup runIfWaitingForDebugger`,
   Storage: 'getCookies',
@@ -36,7 +37,7 @@ const events = qualify({
     webSocketFrameReceived webSocketFrameSent webSocketHandshakeResponseReceived webSocketWillSendHandshakeRequest`,
   Page: `domContentEventFired downloadWillBegin fileChooserOpened frameAttached frameClearedScheduledNavigation
     frameDetached frameNavigated frameRequestedNavigation frameStartedNavigating frameStoppedLoading
-    javascriptDialogClosed javascriptDialogOpening navigatedWithinDocument windowOpen`,
+    javascriptDialogClosed javascriptDialogOpening navigatedWithinDocument screencastFrame windowOpen`,
   Runtime: 'consoleAPICalled exceptionThrown executionContextCreated',
   Target: 'attachedToTarget detachedFromTarget',
   WebMCP: 'toolResponded toolsAdded toolsRemoved',

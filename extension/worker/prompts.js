@@ -9,15 +9,16 @@ import { show } from './tabs.js';
 /**
  * @typedef {import('./leases.js').Session} Session
  * @typedef {{name: string, element?: string, details?: string, picture?: string, outline?: number[]}} Action
- * @typedef {{kind: 'tab'|'site'|'clipboard'|'action'|'help', site?: string, tab?: number, message?: string, onceOnly?: boolean,
- *   terms?: boolean, current?: boolean, never?: string, action?: Action}} Question
+ * @typedef {{kind: 'tab'|'site'|'clipboard'|'action'|'help'|'marks', site?: string, tab?: number, message?: string, onceOnly?: boolean,
+ *   terms?: boolean, current?: boolean, never?: string, action?: Action, picture?: string}} Question
  * @typedef {{decision: 'once'|'hour'|'day'|'always'|'deny'|'never', scope?: string, readOnly?: boolean, askEach?: boolean,
- *   tabId?: number, site?: string}} Choice
+ *   tabId?: number, site?: string, marks?: string}} Choice
  * @typedef {{id: string, session: Session, question: Question, settle: (choice?: Choice) => void, tabId?: number,
  *   front?: number}} Prompt
  */
 
 const PAGE = chrome.runtime.getURL('extension/pages/approve.html');
+const MARKS_PAGE = chrome.runtime.getURL('extension/pages/annotate.html');
 
 /** @type {Set<Prompt>} */
 const open = new Set();
@@ -58,8 +59,9 @@ async function prompt(session, question) {
   open.add(entry);
   try {
     if (question.kind === 'tab') entry.front = await frontTab();
-    const height = { tab: 800, site: 560, clipboard: 360, action: 620, help: 360 }[question.kind];
-    const window = await chrome.windows.create({ url: `${PAGE}#${entry.id}`, type: 'popup', width: 560, height });
+    const height = { tab: 800, site: 560, clipboard: 360, action: 620, help: 360, marks: 720 }[question.kind];
+    const [page, width] = question.kind === 'marks' ? [MARKS_PAGE, 1200] : [PAGE, 560];
+    const window = await chrome.windows.create({ url: `${page}#${entry.id}`, type: 'popup', width, height });
     entry.tabId = window?.tabs?.[0].id;
     const choice = await promise;
     if (!choice) throw new Refusal('detached', 'The question was withdrawn.');
@@ -88,7 +90,7 @@ export function promptClosed(tabId) {
 
 /** Closes prompts that an earlier worker left behind; their relays ask again. */
 export async function closeOrphanedPrompts() {
-  for (const tab of await chrome.tabs.query({ url: `${PAGE}*` })) await chrome.tabs.remove(tab.id ?? -1);
+  for (const tab of await chrome.tabs.query({ url: [`${PAGE}*`, `${MARKS_PAGE}*`] })) await chrome.tabs.remove(tab.id ?? -1);
 }
 
 /** What the approval page shows. @param {{id: string}} request */

@@ -27,7 +27,10 @@ type Body struct {
 }
 
 // Exchanges gives the requests with some indexes, each under the rules of Request, RequestBody and ResponseBody.
-var Exchanges = acting(Spec{Name: "export requests"}, func(ctx context.Context, a *engine.Actor, indexes []int) ([]Exchange, error) {
+var Exchanges = acting(Spec{Name: "export requests"}, ExchangesOf)
+
+// ExchangesOf is the work of Exchanges, for a view that is given an Actor.
+func ExchangesOf(ctx context.Context, a *engine.Actor, indexes []int) ([]Exchange, error) {
 	room := maxExportedBodies
 	body := func(read func(context.Context, tabstate.Request) ([]byte, error), r tabstate.Request) Body {
 		data, err := read(ctx, r)
@@ -59,7 +62,7 @@ var Exchanges = acting(Spec{Name: "export requests"}, func(ctx context.Context, 
 	}
 	slices.Reverse(exchanges)
 	return exchanges, nil
-})
+}
 
 // Dropped says how many of the request's messages are no longer kept, if any.
 func (r RequestDetails) Dropped() string {

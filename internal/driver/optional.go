@@ -98,6 +98,10 @@ type (
 		KeepDrawing()
 		Rest()
 	}
+	// Filmer streams JPEGs of a tab as it changes, at about the pace asked for, until stop is called or the tab is attached again.
+	Filmer interface {
+		Film(within Size, every time.Duration, take func(jpeg []byte)) (stop func())
+	}
 	// Interrupter stops a script that hogs a process.
 	Interrupter interface {
 		Interrupt(ctx context.Context, process tabstate.ProcessID) error

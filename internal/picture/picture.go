@@ -9,12 +9,8 @@ import (
 	"image/png"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"golang.org/x/image/draw"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/inconsolata"
-	"golang.org/x/image/math/fixed"
 	_ "golang.org/x/image/webp" // Screenshots may be WebP.
 )
 
@@ -77,8 +73,7 @@ func Label(shot []byte, format string, lines []string) (data []byte, legend []st
 		if match == nil || !labelled.MatchString(line) {
 			continue
 		}
-		number := func(i int) int { n, _ := strconv.Atoi(match[i]); return n }
-		box := image.Rect(number(3), number(4), number(3)+number(5), number(4)+number(6)).Intersect(canvas.Bounds())
+		box := BoxIn(line).Intersect(canvas.Bounds())
 		if box.Empty() {
 			continue
 		}
@@ -87,8 +82,7 @@ func Label(shot []byte, format string, lines []string) (data []byte, legend []st
 		labels = append(labels, placeLabel(box, len(match[2])+1, canvas.Bounds(), labels))
 	}
 	for i, label := range labels { // After the outlines, so that none is struck through.
-		draw.Draw(canvas, label, ink, image.Point{}, draw.Src)
-		(&font.Drawer{Dst: canvas, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(label.Min.X+2, label.Max.Y-3)}).DrawString(refs[i])
+		drawLabel(canvas, label, refs[i])
 	}
 	data, err = encode(canvas, format)
 	return data, legend, err

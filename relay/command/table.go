@@ -116,6 +116,12 @@ var Table = []*Spec{
 		read:    func(a *arguments) { a.flag("all"); a.optionalFile() }},
 	{Verb: "save-flow", Arguments: "FILE [STEPS] [NAME VALUE]...", Meaning: "Save the steps so far as a script; each VALUE becomes args.NAME.",
 		Example: "save-flow order.js item milk", read: readSaveFlow},
+	{Verb: "video", Arguments: "start [FILE] [--size WxH] [--fps N] [--cursor] | stop | chapter TITLE [--description T] [--ms N] | " +
+		"show-actions [--ms N] [--position P] [--cursor none] [--point CSS] [--highlight CSS] [--title CSS] | hide-actions",
+		Meaning: "Film the work as WebM.", Example: "video start demo.webm", read: readVideo},
+	{Verb: "trace", Arguments: "start|stop", Meaning: "Record a zip for Playwright's trace viewer.", Example: "trace start",
+		read: func(a *arguments) { a.requireMode("start", "stop") }},
+	{Verb: "annotate", Meaning: "Have the user mark a picture of the page and add notes.", Example: "annotate"},
 	{Verb: "wait", Arguments: "(selector S | text T | url PART | network-idle) [MS]",
 		Meaning: "Wait, 10000 ms by default; running out is an error.",
 		Example: "wait text Saved 5000", read: readWait},

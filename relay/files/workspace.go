@@ -50,6 +50,15 @@ func (w Workspace) Readable(name string) (string, error) {
 
 // Write saves an owner-only file under a name that the agent chose, and returns its path.
 func (w Workspace) Write(name string, content io.Reader) (string, error) {
+	path, err := w.Writable(name)
+	if err != nil {
+		return "", err
+	}
+	return path, Replace(path, content, 0o600)
+}
+
+// Writable returns the real path of a file that the agent may write.
+func (w Workspace) Writable(name string) (string, error) {
 	path, err := w.resolve(name)
 	if err == nil {
 		err = w.confine(name, path)
@@ -60,7 +69,7 @@ func (w Workspace) Write(name string, content io.Reader) (string, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%q is not a regular file; choose another name", name)
 	}
-	return path, Replace(path, content, 0o600)
+	return path, nil
 }
 
 func (w Workspace) resolve(name string) (string, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/mcpextension/mcp-extension/internal/album"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/discovery"
 	"github.com/mcpextension/mcp-extension/store"
@@ -44,6 +45,7 @@ func Serve(home string, in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer withdraw()
+	album.In(home).Prune()
 
 	h := host{home: home, out: out, store: store.In(home), profile: presence.Profile.ID}
 	requests, ended := readRequests(in)
@@ -147,6 +149,10 @@ func (h host) perform(request protocol.Message) (any, error) {
 		return h.setLevel(request.Params)
 	case protocol.NativeNever:
 		return h.setNever(request.Params)
+	case protocol.NativeActivity:
+		return h.activity(request.Params)
+	case protocol.NativePictures:
+		return h.pictures(request.Params)
 	default:
 		return nil, fmt.Errorf("the native host does not know %q; run `mcp-extension install` to upgrade it", request.Method)
 	}

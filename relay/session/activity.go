@@ -58,10 +58,10 @@ func (r *recorder) flush() {
 }
 
 // logStep makes a step's line of the activity log. A long call's lines are written as it goes.
-func (c *Call) logStep(step journal.Entry) {
+func (c *Call) logStep(step journal.Entry, picture string) {
 	c.logged = step.Outcome
 	c.unlogged = append(c.unlogged, store.Activity{
-		Time: step.End, Site: step.Site.String(), Step: review.Line(step), Outcome: string(step.Outcome), Grant: step.Grant,
+		Time: step.End, Site: step.Site.String(), Step: review.Line(step), Outcome: string(step.Outcome), Grant: step.Grant, Picture: picture,
 	})
 	if time.Since(c.unlogged[0].Time) > longestUnlogged {
 		c.writeLog()

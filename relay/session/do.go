@@ -48,7 +48,7 @@ func Do[A, R any](ctx context.Context, c *Call, a *action.Action[A, R], args A) 
 		c.noteCalls(a.Repeat(args, result))
 	}
 	if !a.Aside || err != nil && a.Need != action.Glancing {
-		c.endStep(a.Name, started, err)
+		c.endStep(ctx, a.Name, started, err)
 	}
 	return result, err
 }
@@ -82,14 +82,14 @@ func (c *Call) headFor(destination site.Site) error {
 	return c.s.forbids(destination)
 }
 
-func (c *Call) endStep(name string, started time.Time, err error) {
+func (c *Call) endStep(ctx context.Context, name string, started time.Time, err error) {
 	entry := c.step
 	entry.Call, entry.Action, entry.Start, entry.End, entry.Outcome = c.number, name, started, time.Now(), outcome(err)
 	if c.tab != nil {
 		entry.Tab = c.tab.Name
 	}
 	c.s.journal.Add(entry)
-	c.logStep(entry)
+	c.logStep(entry, c.showStep(ctx, entry, err))
 	c.step = journal.Entry{}
 }
 

@@ -124,6 +124,8 @@ type Session struct {
 	idle      *time.Timer
 	quiet     *time.Timer
 	notes     []string
+	audience  review.Audience // replaced, and never changed
+	marking   marking
 	routes    []*Route
 	offline   bool
 	clipboard string      // what the session last put or copied there
@@ -147,6 +149,7 @@ func (s *Session) Close() {
 	s.end()
 	s.connecting <- struct{}{}
 	defer func() { <-s.connecting }()
+	s.abandonAudience()
 	s.disconnect()
 	s.recorder.flush()
 }

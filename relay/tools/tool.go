@@ -73,7 +73,7 @@ func All() []*Tool {
 	return slices.Concat(
 		navigationTools, readingTools, inputTools, formTools, pageTools, logTools, tabTools, scriptTools, []*Tool{commandTool},
 		cookieTools, webStorageTools(), routeTools, mouseTools, verifyTools, captureTools, inspectionTools,
-		flowTools, recordingTools,
+		videoAndTraceTools, flowTools, recordingTools,
 	)
 }
 

@@ -85,6 +85,9 @@ var verbs = map[string]verb{
 	"request": func(ctx context.Context, c *call, cmd cmd) error {
 		return networkRequest(ctx, c, requestArguments{Index: int(cmd.Numbers[0]), Part: cmd.Mode})
 	},
+	"video":    videoVerb,
+	"trace":    traceVerb,
+	"annotate": func(ctx context.Context, c *call, _ cmd) error { return annotate(ctx, c, none{}) },
 	"har": func(ctx context.Context, c *call, cmd cmd) error {
 		return c.exportHAR(ctx, cmd.Options["all"] != "", cmd.Text, func(tabstate.Request) bool { return true })
 	},

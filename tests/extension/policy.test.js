@@ -39,6 +39,6 @@ test('only web pages are navigated to', () => {
 });
 
 test('only listed events are forwarded', () => {
-  const events = ['Page.frameNavigated', 'Network.dataReceived', 'Target.targetCreated', 'Page.screencastFrame'];
+  const events = ['Page.frameNavigated', 'Network.dataReceived', 'Target.targetCreated', 'Page.screencastVisibilityChanged'];
   assert.deepEqual(events.filter(forwardsEvent), ['Page.frameNavigated']);
 });

@@ -24,6 +24,9 @@ var meanings = map[string]string{
 	"read.offset":   "Bytes of Markdown, rows, or pages of a PDF to pass over",
 	"read.target":   "Only this ref, selector or locator; or the savePath of a PDF",
 
+	"video_chapter.title":       "Large on the card, and the chapter's name in the file",
+	"video_chapter.description": "Smaller, below the title",
+
 	"click.doubleClick":        "Click twice",
 	"click.modifiers":          "Keys to hold during the click",
 	"drag.startElement":        "What is dragged, for the user",

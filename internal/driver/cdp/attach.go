@@ -39,6 +39,7 @@ func (t *Tab) Attach(ctx context.Context, to driver.Follower, setup driver.Setup
 	}
 	t.attachments.Add(1)
 	t.Rest()
+	t.locked(func() { t.film = nil })
 	t.locked(func() { t.private, t.drag, t.dragShown = t.private || attached.Private, nil, false })
 	t.locked(func() { clear(t.worn) })
 	to.Report(tabstate.Attached{})
@@ -149,6 +150,9 @@ func (t *Tab) releaseWorker(parent process, session target.SessionID) {
 func (t *Tab) KeepDrawing() {
 	var running bool
 	t.locked(func() {
+		if running = t.film != nil; running {
+			return
+		}
 		if running = t.drawing != nil && t.drawing.Reset(drawingLinger); t.drawing == nil {
 			t.drawing = time.AfterFunc(drawingLinger, func() { send(t, root, page.StopScreencast, cdp.Empty{}) })
 		}

@@ -88,6 +88,7 @@ var handlers = map[string]handler{
 	"Page.javascriptDialogClosed":          translated(dialogEnded),
 	"Page.javascriptDialogOpening":         translated(dialogOpened),
 	"Page.navigatedWithinDocument":         navigated(tabstate.MovedWithin),
+	"Page.screencastFrame":                 on((*Tab).filmed),
 	"Page.windowOpen":                      always(tabstate.PopupOpened{}),
 
 	"Runtime.consoleAPICalled":        on((*Tab).consoleCalled),

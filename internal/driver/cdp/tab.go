@@ -47,6 +47,7 @@ type Tab struct {
 	drag         *input.DragData
 	dragShown    bool        // the page has been told that the drag has entered it
 	drawing      *time.Timer // ends the screencast of KeepDrawing
+	film         *film
 	replay       replay
 	worn         map[process]persona.Persona
 	signedIn     map[fetch.RequestID]bool        // the requests that have been challenged
@@ -67,6 +68,7 @@ var _ interface {
 	driver.ConsoleCollector
 	driver.ChooserCatcher
 	driver.Drawer
+	driver.Filmer
 	driver.Interrupter
 } = (*Tab)(nil)
 

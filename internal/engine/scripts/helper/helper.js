@@ -10,18 +10,21 @@ import { isFold } from './folds.js';
 import { frameMatrix, mapPoint, mask, unmask } from './frames.js';
 import { highlight, unhighlight } from './highlight.js';
 import { adoptFrame, adoptListeners, adoptRoot, needsSurvey, takeHosts } from './hosts.js';
+import { cornersOfLegible, listLegible } from './legible.js';
 import { beginChoice, choiceShows, choiceUndone, closedInstead, findOption, scrollList, selectOptions } from './lists.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { takePasswords } from './passwords.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, swallowClick, verdict } from './pointer.js';
 import { handleFor, held } from './refs.js';
+import { copyDocument } from './replica.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
 import { inspectNext, readRows, scrollPast, scrollRows } from './rows.js';
 import { scrollArea } from './scroll.js';
 import { selectWords } from './selection.js';
 import { settle, unwatch, watch } from './settle.js';
 import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
+import { clearStage, showCallout, showCard } from './stage.js';
 import { beginGuard, endGuard, heardInput, takeSurfaces } from './surfaces.js';
 import { awaitHandOver, beginTyping, continueTyping, endTyping } from './typing.js';
 import { answerChooser, dropOn, holdChooser, receiveChunk, setFiles } from './uploads.js';
@@ -147,6 +150,8 @@ const reads = {
   mask: onElement(frame => mask(/** @type {HTMLElement} */ (frame))),
   aimThrough: onElement(aimThrough),
   takePasswords,
+  listLegible,
+  cornersOfLegible,
   readContent: onElement(readContent),
   readRows: onElement(readRows),
   scrollRows: onElement(scrollRows),
@@ -178,6 +183,7 @@ const reads = {
     unwatch();
     endGuard();
     unhighlight();
+    clearStage();
     unmask();
     rest();
   },
@@ -205,6 +211,10 @@ const acts = {
   receiveChunk,
   holdChooser,
   answerChooser,
+  showCard,
+  showCallout,
+  clearStage,
+  copyDocument: (/** @type {number} */ handle) => copyDocument(heldIfAny(handle)),
   aim: onElement(aim),
   guard: onElement(guard),
   focus: onElement(element => focus(element)),
