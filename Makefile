@@ -1,4 +1,4 @@
-.PHONY: build demo quick test lint docs apps flows rows bench soak dist
+.PHONY: build demo quick test lint docs apps flows rows parity bench soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/mcp-extension ./cmd/mcp-extension
@@ -38,8 +38,11 @@ flows: build tests/apps/node_modules
 rows: build tests/apps/node_modules
 	node tests/apps/rows.js
 
-bench: build node_modules tests/apps/node_modules
-	npm ci --prefix tests/bench --no-audit --no-fund
+# SUITE chooses suites by name, as in SUITE="tools codegen".
+parity: build node_modules tests/bench/node_modules
+	node tests/parity/run.js $(SUITE)
+
+bench: build node_modules tests/apps/node_modules tests/bench/node_modules
 	node tests/bench/bench.js
 	node tests/bench/reading.js
 	node tests/bench/apps.js
@@ -53,6 +56,10 @@ dist:
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch node_modules
+
+tests/bench/node_modules: tests/bench/package-lock.json
+	npm ci --prefix tests/bench --no-audit --no-fund
+	touch $@
 
 tests/apps/node_modules: tests/apps/package-lock.json
 	$(if $(shell command -v npm),,$(error make apps needs Node 20 or later, with npm. On Debian: apt install npm))

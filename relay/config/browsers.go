@@ -75,6 +75,9 @@ func (v *values) useFirefoxAt(address string, c *Config) error {
 			return fmt.Errorf("--%s and --bidi-endpoint are two ways to a browser; leave one out", other)
 		}
 	}
+	if _, err := v.permissions(false); err != nil {
+		return err
+	}
 	if err := bidi.CheckAddress(address); err != nil {
 		return fmt.Errorf("--bidi-endpoint %w", err)
 	}
@@ -85,6 +88,9 @@ func (v *values) useFirefoxAt(address string, c *Config) error {
 }
 
 func (v *values) useExistingBrowser(c *Config) (err error) {
+	if v.text("endpoint") != "" {
+		return v.useEndpoint(c)
+	}
 	if address := v.text("bidi-endpoint"); address != "" {
 		return v.useFirefoxAt(address, c)
 	}
@@ -100,8 +106,6 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 			"with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
 	}
 	switch address := v.text("cdp-endpoint"); {
-	case v.text("endpoint") != "":
-		return v.useEndpoint(c)
 	case address == "" && (v.given("cdp-header") || v.given("cdp-timeout")):
 		return errors.New("--cdp-header and --cdp-timeout need --cdp-endpoint")
 	case address == "":

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
+	"sync/atomic"
 
+	"github.com/mcpextension/mcp-extension/internal/driver/bidi"
 	"github.com/mcpextension/mcp-extension/internal/endpoint"
 	"github.com/mcpextension/mcp-extension/relay/direct"
 	"github.com/mcpextension/mcp-extension/relay/session"
@@ -16,7 +17,7 @@ import (
 // useEndpoint attaches to whichever browser is at --endpoint. It is asked what it speaks when it is first needed.
 func (v *values) useEndpoint(c *Config) error {
 	for _, other := range []string{"extension", "cdp-endpoint", "bidi-endpoint", "profile-dir-name"} {
-		if v.flags.Changed(other) && v.given(other) {
+		if v.given(other) {
 			return fmt.Errorf("--%s and --endpoint are two ways to a browser; leave one out", other)
 		}
 	}
@@ -28,19 +29,24 @@ func (v *values) useEndpoint(c *Config) error {
 	if err != nil {
 		return err
 	}
-	var mu sync.Mutex // guards backend
-	backend := session.Backend{AdoptExisting: !c.HTTP.Enabled || c.HTTP.Shared}
+	adopt := !c.HTTP.Enabled || c.HTTP.Shared
+	var firefox atomic.Pointer[session.Backend] // Sessions share it, since Firefox serves only one.
 	c.Session.Foreground = !v.on("background")
 	c.Session.Source = func(ctx context.Context, _ session.Identity) (session.Backend, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		protocol, found, err := endpoint.Identify(ctx, address, port.Headers)
-		if protocol == endpoint.BiDi {
-			return backend, errors.New("the browser at --endpoint speaks WebDriver BiDi, which is not supported")
+		if known := firefox.Load(); known != nil {
+			return *known, nil
 		}
-		at := *port
-		at.URL, backend.Endpoint = found, &at
-		return backend, err
+		protocol, found, err := endpoint.Identify(ctx, address, port.Headers)
+		if protocol != endpoint.BiDi {
+			at := *port
+			at.URL = found
+			return session.Backend{Endpoint: &at, AdoptExisting: adopt}, err
+		}
+		if len(port.Permissions)+len(port.Headers) > 0 {
+			return session.Backend{}, errors.New("the browser at --endpoint speaks WebDriver BiDi; leave out --grant-permissions and --cdp-header")
+		}
+		firefox.CompareAndSwap(nil, &session.Backend{Dial: bidi.New(bidi.Options{Address: found}).Dial, AdoptExisting: adopt})
+		return *firefox.Load(), nil
 	}
 	return nil
 }

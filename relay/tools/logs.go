@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/pattern"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -148,11 +149,12 @@ func networkRequests(ctx context.Context, c *call, args struct {
 	Filter string `json:"filter,omitzero" doc:"Regular expression for the URL"`
 	All    bool   `json:"all,omitzero" doc:"Earlier pages too"`
 	toFile
-}) error {
-	filter, err := compileRegex(args.Filter)
+}) (err error) {
+	filter, err := pattern.Compile(args.Filter)
 	if err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, filter.Err()) }()
 	if strings.HasSuffix(strings.ToLower(args.Filename), ".har") {
 		return c.exportHAR(ctx, args.All, args.Filename, func(r tabstate.Request) bool { return filter.MatchString(c.Redact(r.URL)) })
 	}

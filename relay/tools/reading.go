@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/pattern"
 )
 
 const defaultMatches = 20
@@ -80,22 +81,6 @@ func (c *call) snapshotLines(ctx context.Context, boxes bool) ([]string, error) 
 // withoutMarks lets a phrase be found although part of it is emphasised or struck out.
 var withoutMarks = strings.NewReplacer("*", "", "~~", "", "++", "", "==", "", "__", "")
 
-var slashed = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
-
-// compileRegex takes a pattern, bare or as /pattern/flags.
-func compileRegex(source string) (*regexp.Regexp, error) {
-	if parts := slashed.FindStringSubmatch(source); parts != nil && strings.Trim(parts[2], "gimsuy") == "" {
-		if source = parts[1]; strings.Contains(parts[2], "i") {
-			source = "(?i)" + source
-		}
-	}
-	pattern, err := regexp.Compile(source)
-	if err != nil {
-		return nil, fmt.Errorf("the regular expression cannot be used (%w); the syntax is RE2, with no lookaround", err)
-	}
-	return pattern, nil
-}
-
 func find(ctx context.Context, c *call, args struct {
 	Text       string `json:"text,omitzero" doc:"Text to find, in any case"`
 	Regex      string `json:"regex,omitzero" doc:"Or a regular expression, such as /total/i"`
@@ -105,7 +90,7 @@ func find(ctx context.Context, c *call, args struct {
 	if (args.Text == "") == (args.Regex == "") || args.MaxResults < 0 {
 		return errors.New("exactly one of text and regex is needed, and maxResults cannot be negative")
 	}
-	pattern, err := compileRegex(cmp.Or(args.Regex, "(?i)"+strings.ReplaceAll(regexp.QuoteMeta(args.Text), `"`, `\\?"`)))
+	wanted, err := pattern.Compile(cmp.Or(args.Regex, "(?i)"+strings.ReplaceAll(regexp.QuoteMeta(args.Text), `"`, `\\?"`)))
 	if err != nil {
 		return err
 	}
@@ -115,9 +100,12 @@ func find(ctx context.Context, c *call, args struct {
 	}
 	var hits []int
 	for i, line := range lines {
-		if pattern.MatchString(line) || pattern.MatchString(withoutMarks.Replace(line)) {
+		if wanted.MatchString(line) || wanted.MatchString(withoutMarks.Replace(line)) {
 			hits = append(hits, i)
 		}
+	}
+	if err := wanted.Err(); err != nil {
+		return err
 	}
 	limit := cmp.Or(args.MaxResults, defaultMatches)
 	if args.Filename != "" {

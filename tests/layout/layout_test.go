@@ -20,7 +20,7 @@ var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
 	{"internal/picture", "internal/program", "internal/refs", "internal/schema"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
-	{"internal/endpoint", "internal/indexeddb", "internal/persona"},
+	{"internal/endpoint", "internal/indexeddb", "internal/pattern", "internal/persona"},
 	{"internal/journal", "internal/tabstate", "internal/engine/scripts"},
 	{"internal/markdown", "internal/never", "internal/rows"},
 	{"internal/flow", "internal/worklist"},

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,7 @@ func deviceMetrics(wanted driver.Emulation) emulation.SetDeviceMetricsOverridePa
 		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(screen.Width), ScreenHeight: int64(screen.Height),
 		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
 	}
-	if screen.Mobile && size.Width > size.Height {
+	if screen.Mobile && cmp.Or(screen.Width, size.Width) > cmp.Or(screen.Height, size.Height) {
 		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "landscapePrimary", Angle: 90}
 	} else if screen.Mobile {
 		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "portraitPrimary"}
