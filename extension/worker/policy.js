@@ -11,7 +11,7 @@ const commands = qualify({
   Emulation: `clearGeolocationOverride setDeviceMetricsOverride setEmulatedMedia setFocusEmulationEnabled
     setGeolocationOverride setLocaleOverride setTimezoneOverride setTouchEmulationEnabled setUserAgentOverride`,
   Fetch: 'continueRequest continueWithAuth disable enable failRequest fulfillRequest',
-  Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent insertText setInterceptDrags',
+  Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText setInterceptDrags',
   Inspector: 'enable',
   Log: 'clear enable',
   Network: `deleteCookies emulateNetworkConditionsByRule enable getRequestPostData getResponseBody

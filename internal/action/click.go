@@ -19,6 +19,8 @@ type ClickOptions struct {
 	Position  *engine.Point // within the element
 	Force     bool          // skip the checks that a person could click it
 	Trial     bool          // make the checks, and send nothing
+	NoScroll  bool          // the element must be in view already
+	Steps     int           // in which the pointer gets there, if more than one
 }
 
 // Pointing is an element, and how to use the pointer on it.
@@ -36,6 +38,11 @@ func click(ctx context.Context, a *engine.Actor, args Pointing) error {
 		return err
 	}
 	return args.act(ctx, a, "click", true, func(in engine.Input, e engine.Element, spot engine.Spot) error {
+		if args.Steps > 1 {
+			if err := in.Glide(ctx, spot.Point, args.Steps); err != nil {
+				return engine.BeforeInput(err)
+			}
+		}
 		if args.Force || spot.OverFrame {
 			return in.Click(ctx, spot.Point, clicks)
 		}
@@ -53,7 +60,7 @@ func (o ClickOptions) clicks(ctx context.Context, a *engine.Actor) (engine.Click
 
 // act aims at the element and sends input, or in a trial only aims.
 func (p Pointing) act(ctx context.Context, a *engine.Actor, verb string, enabled bool, send pointerInput) error {
-	aim := engine.Aim{Enabled: enabled, Force: p.Force, Position: p.Position}
+	aim := engine.Aim{Enabled: enabled, Force: p.Force, NoScroll: p.NoScroll, Position: p.Position}
 	if p.Trial {
 		return a.AimAt(ctx, verb, p.Target, aim, func(engine.Element, engine.Spot) error { return nil })
 	}

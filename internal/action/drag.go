@@ -37,7 +37,8 @@ var Drag = acting(Spec{Name: "drag", Changes: true}, done(drag)).
 	})
 
 func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
-	landing := engine.Aim{Force: true, Position: args.To.Position} // What is being dragged often covers the destination.
+	// What is being dragged often covers the destination.
+	landing := engine.Aim{Force: true, NoScroll: args.From.NoScroll, Position: args.To.Position}
 	// The user is asked about the destination before the button goes down.
 	err := a.WithElement(ctx, "drop on", args.To.Target, func(e engine.Element) error {
 		if err := a.RequireContent(ctx, e); err != nil || !a.WithholdsFrames(ctx) {
@@ -53,7 +54,7 @@ func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
 		return err
 	}
 	return args.From.act(ctx, a, "drag", false, func(in engine.Input, _ engine.Element, start engine.Spot) error {
-		return dragFrom(ctx, a, in, start.Point, func() (at engine.Point, err error) {
+		return dragFrom(ctx, a, in, start.Point, cmp.Or(args.From.Steps, dragSteps), func() (at engine.Point, err error) {
 			// Beside an edge this may fail, and the moves that follow begin the drag.
 			_ = in.Glide(ctx, engine.Point{X: start.X + dragThreshold, Y: start.Y + dragThreshold}, 2)
 			err = a.Unasking().AimAt(ctx, "drop on", args.To.Target, landing, func(_ engine.Element, spot engine.Spot) error {
@@ -98,12 +99,14 @@ func dragBetween(ctx context.Context, a *engine.Actor, s Stroke) error {
 		return err
 	}
 	return a.ActAt(ctx, s.From, func(in engine.Input) error {
-		return dragFrom(ctx, a, in, s.From, func() (engine.Point, error) { return s.To, nil })
+		return dragFrom(ctx, a, in, s.From, dragSteps, func() (engine.Point, error) { return s.To, nil })
 	})
 }
 
 // dragFrom finds the destination only once the drag has begun, because finding it may scroll.
-func dragFrom(ctx context.Context, a *engine.Actor, in engine.Input, from engine.Point, destination func() (engine.Point, error)) error {
+func dragFrom(
+	ctx context.Context, a *engine.Actor, in engine.Input, from engine.Point, steps int, destination func() (engine.Point, error),
+) error {
 	a = a.Unasking()
 	pressed, err := a.DocumentAt(ctx, from)
 	if err == nil {
@@ -117,7 +120,7 @@ func dragFrom(ctx context.Context, a *engine.Actor, in engine.Input, from engine
 	}
 	to, err := destination()
 	if err == nil {
-		err = cmp.Or(in.Glide(ctx, to, dragSteps), engine.Sleep(ctx, dragRest))
+		err = cmp.Or(in.Glide(ctx, to, steps), engine.Sleep(ctx, dragRest))
 	}
 	if err == nil { // The drag itself may have moved a frame there.
 		_, err = a.DocumentAt(ctx, to)

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ const (
 type UploadArgs struct {
 	Target *locator.Target
 	Paths  []string
+	Types  map[string]string // by path, in place of the MIME types that the names suggest
 }
 
 // Upload gives files to a file input, or clicks a control that opens a chooser and answers that.
@@ -41,22 +43,28 @@ func upload(ctx context.Context, a *engine.Actor, args UploadArgs) error {
 		if !a.Modals().Choosing {
 			return fmt.Errorf("%s is not a file input, and clicking it opened no file chooser", args.Target.Text)
 		}
-		return answerChooser(ctx, a, args.Paths)
+		return answerChooser(ctx, a, args)
 	}
 	return a.WithElement(ctx, "upload to", args.Target, func(e engine.Element) error {
-		return withFiles(ctx, a, e.Document(), args.Paths, func(files []fileInfo) error { return a.Tell(ctx, e, "setFiles", nil, files) })
+		return withFiles(ctx, a, e.Document(), args, func(files []fileInfo) error { return a.Tell(ctx, e, "setFiles", nil, files) })
 	})
 }
 
 // AnswerChooser gives the waiting file chooser its files; none cancels it.
-var AnswerChooser = acting(Spec{Name: "answer chooser", Changes: true}, done(answerChooser))
+var AnswerChooser = acting(Spec{Name: "answer chooser", Changes: true},
+	done(func(ctx context.Context, a *engine.Actor, paths []string) error {
+		return answerChooser(ctx, a, UploadArgs{Paths: paths})
+	}))
 
-func answerChooser(ctx context.Context, a *engine.Actor, paths []string) error {
+// AnswerChooserWith is AnswerChooser for files with types. It takes no target.
+var AnswerChooserWith = acting(Spec{Name: "give files", Changes: true}, done(answerChooser))
+
+func answerChooser(ctx context.Context, a *engine.Actor, args UploadArgs) error {
 	d, closeChooser, err := a.Chooser(ctx)
 	if err != nil {
 		return err
 	}
-	return withFiles(ctx, a, d, paths, func(files []fileInfo) error {
+	return withFiles(ctx, a, d, args, func(files []fileInfo) error {
 		err := a.Tell(ctx, d, "answerChooser", nil, files)
 		if err == nil || engine.TookOver(err) || errors.Is(err, engine.ErrStuck) {
 			closeChooser()
@@ -68,7 +76,8 @@ func answerChooser(ctx context.Context, a *engine.Actor, paths []string) error {
 // DropArgs are the arguments of Drop.
 type DropArgs struct {
 	UploadArgs
-	Data map[string]string // by MIME type
+	Data     map[string]string // by MIME type
+	Position *engine.Point
 }
 
 // Drop drops files and data on an element, as if from outside the browser.
@@ -80,8 +89,8 @@ var Drop = acting(Spec{Name: "drop", Changes: true}, done(drop)).shownAs(func(ar
 })
 
 func drop(ctx context.Context, a *engine.Actor, args DropArgs) error {
-	return a.AimAt(ctx, "drop on", args.Target, engine.Aim{}, func(e engine.Element, spot engine.Spot) error {
-		return withFiles(ctx, a, e.Document(), args.Paths, func(files []fileInfo) error {
+	return a.AimAt(ctx, "drop on", args.Target, engine.Aim{Position: args.Position}, func(e engine.Element, spot engine.Spot) error {
+		return withFiles(ctx, a, e.Document(), args.UploadArgs, func(files []fileInfo) error {
 			return a.Tell(ctx, e, "dropOn", nil, spot.Local, files, args.Data)
 		})
 	})
@@ -95,7 +104,8 @@ type fileInfo struct {
 
 // withFiles copies files into a document's helper, and acts with them. The browser is never given a path: it refuses
 // them unless the extension may access file URLs, and a paired browser does not share this machine's files anyway.
-func withFiles(ctx context.Context, a *engine.Actor, d *engine.Document, paths []string, give func([]fileInfo) error) error {
+func withFiles(ctx context.Context, a *engine.Actor, d *engine.Document, args UploadArgs, give func([]fileInfo) error) error {
+	paths := args.Paths
 	files := make([]fileInfo, len(paths))
 	var total int64
 	for i, path := range paths {
@@ -107,7 +117,7 @@ func withFiles(ctx context.Context, a *engine.Actor, d *engine.Document, paths [
 			return fmt.Errorf("the files are over the limit of %d MB for one upload; ask the user to upload them", maxUploadBytes>>20)
 		}
 		kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
-		files[i] = fileInfo{Name: info.Name(), Type: kind, LastModified: info.ModTime().UnixMilli()}
+		files[i] = fileInfo{Name: info.Name(), Type: cmp.Or(args.Types[path], kind), LastModified: info.ModTime().UnixMilli()}
 	}
 	for i, path := range paths {
 		if err := sendFile(ctx, a, d, i, path); err != nil {

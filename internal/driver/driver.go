@@ -118,7 +118,7 @@ type Realm interface {
 // Pending waits for something that has been sent. Waiting is optional, and may be repeated.
 type Pending func(ctx context.Context) error
 
-// Answer is a Pending with a result.
+// Answer is a Pending with a result. Other calls may be made to its realm while it is waited for.
 type Answer func(ctx context.Context) (json.RawMessage, error)
 
 // Point is in CSS pixels from the top left of a viewport.

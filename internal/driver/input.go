@@ -9,6 +9,7 @@ type Input interface{ input() }
 type Key struct {
 	keys.Key // as it is under Held
 	Down     bool
+	Repeat   bool // it was down already
 	Held     keys.Modifiers
 }
 
@@ -31,8 +32,9 @@ const (
 type Pointer struct {
 	Motion Motion
 	At     Point
-	Button string // left, right or middle: the one that changes, or that is down during a move
-	Count  int    // of clicks in a row
+	Button string   // left, right or middle: the one that changes, or that is down during a move
+	Down   []string // the buttons that are, once this has happened
+	Count  int      // of clicks in a row
 	Held   keys.Modifiers
 	// MayDrag is set on a press and a release that have moves between them.
 	// An HTML drag must then follow these events, and not the user's real pointer.

@@ -180,6 +180,10 @@ type Paused struct {
 	Body    string            `json:"body"`
 	Site    string            `json:"-"`
 	From    string            `json:"-"` // the site of the frame that makes it
+	Frame   tabstate.FrameID  `json:"-"`
+	// The engine fills in the rest.
+	Tab           int             `json:"-"` // as Window.ID gives it
+	PasswordNames map[string]bool `json:"-"` // of the password fields that it has seen there
 }
 
 // Verdict is what becomes of a request. The zero value lets it go on unchanged.
@@ -189,5 +193,6 @@ type Verdict struct {
 	Headers map[string]string // of the answer, or else in place of the request's
 	Body    []byte            // likewise
 	Method  string
+	URL     string // where it goes instead; the page is not told
 	Reason  string // for aborting, as Playwright names it
 }

@@ -15,6 +15,7 @@ const routingFrames = 8
 type Aim struct {
 	Enabled  bool   `json:"enabled"`           // it must be enabled
 	Force    bool   `json:"force"`             // it may be covered or moving
+	NoScroll bool   `json:"noScroll"`          // it must be in view already
 	Position *Point `json:"position,omitzero"` // within it; by default wherever it is on top
 }
 

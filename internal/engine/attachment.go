@@ -34,6 +34,6 @@ func (p *Page) NeedsAttachment() bool {
 		for _, value := range p.emulation.Media {
 			emulating = emulating || value != ""
 		}
-		return p.keepers > 0 || emulating || time.Since(p.logRead) < logInterest || p.button != "" || p.held != 0 || p.state.Busy()
+		return p.keepers > 0 || emulating || time.Since(p.logRead) < logInterest || len(p.buttons) > 0 || p.held != 0 || p.state.Busy()
 	})
 }

@@ -115,15 +115,31 @@ func (r *Reader) frameShot(ctx context.Context, options ScreenshotOptions) (shot
 
 // PDF prints the page. That fires events in it, so it takes an Actor.
 func (a *Actor) PDF(ctx context.Context) (pdf []byte, err error) {
-	p := a.page
-	printer, err := driver.As[driver.Printer](p.tab, "print to PDF")
+	printer, err := driver.As[driver.Printer](a.page.tab, "print to PDF")
 	if err != nil {
 		return nil, err
 	}
+	return a.print(ctx, printer.PDF)
+}
+
+// PrintLayout is how a page is put on paper.
+type PrintLayout = driver.PrintLayout
+
+// PDFWith is PDF with a layout.
+func (a *Actor) PDFWith(ctx context.Context, layout PrintLayout) (pdf []byte, err error) {
+	printer, err := driver.As[driver.LayoutPrinter](a.page.tab, "print to PDF with a layout")
+	if err != nil {
+		return nil, err
+	}
+	return a.print(ctx, func(ctx context.Context) ([]byte, error) { return printer.PDFWith(ctx, layout) })
+}
+
+func (a *Actor) print(ctx context.Context, order func(context.Context) ([]byte, error)) (pdf []byte, err error) {
+	p := a.page
 	err = a.Retry(ctx, a.timeout, func() error {
 		return a.masked(ctx, func() error {
 			return p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) (err error) {
-				pdf, err = printer.PDF(ctx)
+				pdf, err = order(ctx)
 				return err
 			})
 		})

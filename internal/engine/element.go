@@ -72,8 +72,8 @@ func (m Matches) only() (Element, error) {
 	case 1:
 		return Element{m.in, m.Handles[0]}, nil
 	default:
-		return Element{}, Refuse("it matches %d elements (%s); use a ref, or narrow it down, as with .first()",
-			m.Count, strings.Join(m.Sketches, ", "))
+		return Element{}, &Obstacle{kind: ErrAmbiguous, Reason: fmt.Sprintf(
+			"it matches %d elements (%s); use a ref, or narrow it down, as with .first()", m.Count, strings.Join(m.Sketches, ", "))}
 	}
 }
 
@@ -89,6 +89,9 @@ func (r *Reader) Locate(ctx context.Context, steps []locator.Step, want Wanted) 
 	d, err := r.Top(ctx)
 	if err == nil && len(steps) > 0 && steps[0].Kind == "handle" {
 		d, err = r.documentNamed(ctx, steps[0].Value)
+	} else if err == nil && len(steps) > 0 && steps[0].Kind == "inFrame" {
+		d, err = r.DocumentIn(ctx, tabstate.FrameID(steps[0].Value))
+		steps = steps[1:]
 	} else if err == nil && len(steps) > 0 && steps[0].Kind == "ref" {
 		var found Matches
 		if found, err = r.locateRef(ctx, steps[0], want); len(steps) == 1 {
@@ -120,7 +123,7 @@ func (r *Reader) documentNamed(ctx context.Context, id string) (*Document, error
 			return r.requireDocument(ctx, d.frame)
 		}
 	}
-	return nil, Refuse("the page was replaced by another")
+	return nil, &Obstacle{Reason: "the page was replaced by another", kind: ErrGone}
 }
 
 // Locate follows a locator within the document.

@@ -16,6 +16,12 @@ var (
 	ErrDetached error = driver.Detached
 	// ErrTimedOut matches any error that says that a wait ran out.
 	ErrTimedOut = errors.New("timed out")
+	// ErrAmbiguous matches the error for a target that names more than one element.
+	ErrAmbiguous = errors.New("it matches more than one element")
+	// ErrGone matches the error for a frame or a document that was named, and is no longer there.
+	ErrGone = errors.New("it is gone")
+	// ErrNoHistory refuses a step beyond the first or the last page of a tab's history.
+	ErrNoHistory = errors.New("there is no page in that direction in the tab's history; use browser_navigate")
 	// ErrNoResult means that code was started in the page, but something took over before it returned.
 	ErrNoResult = errors.New("it was started, but gave no result")
 	// ErrOutcomeUnknown marks input that may or may not have reached the page. It is never sent again.
@@ -46,14 +52,14 @@ func (e *WithheldError) Error() string { return e.Site + " is not approved" }
 // Obstacle is why an element cannot be used.
 type Obstacle struct {
 	Reason  string
-	Passing bool // it may pass by itself, so the attempt is made again
-	waited  bool // and it did not
+	Passing bool  // it may pass by itself, so the attempt is made again
+	kind    error // ErrTimedOut if it did not, ErrAmbiguous, ErrGone or nil
 }
 
 func (o *Obstacle) Error() string { return o.Reason }
 
-// Is matches ErrTimedOut for an obstacle that was waited for.
-func (o *Obstacle) Is(target error) bool { return o.waited && target == ErrTimedOut }
+// Is matches the obstacle's kind.
+func (o *Obstacle) Is(target error) bool { return target == o.kind }
 
 // NotYet returns an obstacle that may pass.
 func NotYet(format string, args ...any) error {
@@ -63,12 +69,14 @@ func NotYet(format string, args ...any) error {
 // Refuse returns an obstacle that will not pass.
 func Refuse(format string, args ...any) error { return &Obstacle{Reason: fmt.Sprintf(format, args...)} }
 
-// sealed hides the kind of an error, except that a wait ran out.
+// sealed hides the kind of an error, except that a wait ran out, or that a target named too much or something that is gone.
 type sealed struct{ cause error }
 
 func (s sealed) Error() string { return s.cause.Error() }
 
-func (s sealed) Is(target error) bool { return target == ErrTimedOut && errors.Is(s.cause, target) }
+func (s sealed) Is(target error) bool {
+	return (target == ErrTimedOut || target == ErrAmbiguous || target == ErrGone) && errors.Is(s.cause, target)
+}
 
 // Sealed keeps an error's words and hides its kind, so that it is neither tried again nor taken for a sign that input worked.
 func Sealed(err error) error { return sealed{err} }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/turns"
 	"github.com/mcpextension/mcp-extension/internal/wire"
 )
 
@@ -142,7 +143,7 @@ func (d *Document) awaitScript(ctx context.Context, started driver.Answer) (answ
 	defer cancel()
 	for slice := p.answerLimit() / 5; ; {
 		err := d.waitUnless(ctx, slice, d.replaced, func(ctx context.Context) (err error) {
-			answer, err = started(ctx)
+			turns.Wait(ctx, func() { answer, err = started(ctx) })
 			return err
 		})
 		if !errors.Is(err, ErrStuck) {

@@ -51,12 +51,7 @@ func (s *sent) wait(ctx context.Context) error {
 func (p *Page) closesSoon(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 	defer cancel()
-	ctx, stop := p.watch(ctx, func() error {
-		if p.closed {
-			return ErrClosed
-		}
-		return nil
-	})
+	ctx, stop := p.WhileOpen(ctx)
 	defer stop()
 	<-ctx.Done()
 	return errors.Is(context.Cause(ctx), ErrClosed)

@@ -109,13 +109,15 @@ func (a *Actor) Copying(ctx context.Context, press func() error) (text string, e
 
 func (s *sent) key(k keys.Key, down bool) *sent {
 	var held keys.Modifiers
+	var repeat bool
 	s.page.update(func() {
+		repeat, s.page.lastKey = down && k.Code != "" && s.page.lastKey == k.Code, ""
 		if s.page.held &^= k.Modifier; down {
-			s.page.held |= k.Modifier
+			s.page.held, s.page.lastKey = s.page.held|k.Modifier, k.Code
 		}
 		held = s.page.held
 	})
-	return s.add(driver.Key{Key: k.Under(held), Down: down, Held: held})
+	return s.add(driver.Key{Key: k.Under(held), Down: down, Repeat: repeat, Held: held})
 }
 
 // Press presses a chord, and releases it after hold.

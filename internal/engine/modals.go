@@ -11,13 +11,14 @@ import (
 type Modals struct {
 	Dialog   *tabstate.Dialog
 	Choosing bool // a file chooser is waiting
+	Choosers int  // that the tab has opened
 	Prompt   *tabstate.Prompt
 }
 
 // Modals returns the open dialog, without its words if its site may not be seen.
 func (r *Reader) Modals() Modals {
 	open := locked(r.page, func() tabstate.Modals { return r.page.state.Modals })
-	modals := Modals{Dialog: open.Dialog, Choosing: open.Chooser != nil, Prompt: open.Prompt}
+	modals := Modals{Dialog: open.Dialog, Choosing: open.Chooser != nil, Choosers: open.Choosers, Prompt: open.Prompt}
 	if d := open.Dialog; d != nil && !r.shows(d.Site) {
 		modals.Dialog = new(*d)
 		modals.Dialog.Message, modals.Dialog.Default = "(withheld: "+d.Site.String()+" is not approved)", ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
@@ -59,15 +60,16 @@ func (s *sent) pointer(event driver.Pointer) *sent {
 	p := s.page
 	p.update(func() {
 		event.At, event.Held = p.pointer, event.Held|p.held
-		switch event.Motion {
-		case driver.Press:
+		if event.Motion == driver.Press || event.Motion == driver.Release {
 			event.Button = cmp.Or(event.Button, "left")
-			p.button = event.Button
-		case driver.Release:
-			event.Button, p.button = cmp.Or(event.Button, "left"), ""
-		default:
-			event.Button = p.button
+			p.buttons = slices.DeleteFunc(p.buttons, func(down string) bool { return down == event.Button })
+		} else if len(p.buttons) > 0 {
+			event.Button = p.buttons[len(p.buttons)-1]
 		}
+		if event.Motion == driver.Press {
+			p.buttons = append(p.buttons, event.Button)
+		}
+		event.Down = slices.Clone(p.buttons)
 	})
 	return s.add(event)
 }
@@ -128,7 +130,7 @@ func (in Input) holdDown(ctx context.Context, at Point, delay time.Duration) err
 	if err == nil {
 		return nil
 	}
-	in.actor.page.update(func() { in.actor.page.button = "" })
+	in.actor.page.update(func() { in.actor.page.buttons = nil })
 	if TookOver(err) {
 		return err
 	}
@@ -137,12 +139,18 @@ func (in Input) holdDown(ctx context.Context, at Point, delay time.Duration) err
 
 // Down presses a button where the pointer is. Moves may follow, and begin a drag.
 func (in Input) Down(ctx context.Context, button string) error {
-	return in.begin().pointer(driver.Pointer{Motion: driver.Press, Button: button, Count: 1, MayDrag: true}).wait(ctx)
+	return in.Button(ctx, button, true, 1)
 }
 
 // Up releases a button where the pointer is, and drops what is being dragged.
 func (in Input) Up(ctx context.Context, button string) error {
-	return in.begin().pointer(driver.Pointer{Motion: driver.Release, Button: button, Count: 1, MayDrag: true}).wait(ctx)
+	return in.Button(ctx, button, false, 1)
+}
+
+// Button is Down or Up for one of several clicks in a row.
+func (in Input) Button(ctx context.Context, button string, down bool, count int) error {
+	motion := map[bool]driver.Motion{true: driver.Press, false: driver.Release}[down]
+	return in.begin().pointer(driver.Pointer{Motion: motion, Button: button, Count: count, MayDrag: true}).wait(ctx)
 }
 
 // CancelDrag ends an HTML drag, if there is one, with no drop.

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
+	"github.com/mcpextension/mcp-extension/internal/turns"
 )
 
 const (
@@ -98,7 +99,10 @@ func (a *Actor) writeInline(ctx context.Context, url string) error {
 
 func (p *Page) load(ctx context.Context, url string) error {
 	moves := p.Moves()
-	err := p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) error { return p.tab.Navigate(ctx, url) })
+	err := p.waitUnless(ctx, p.options.NavigationTimeout, p.blocked, func(ctx context.Context) (err error) {
+		turns.Wait(ctx, func() { err = p.tab.Navigate(ctx, url) })
+		return err
+	})
 	if failure, is := errors.AsType[*driver.LoadError](err); is {
 		_ = p.until(ctx, handOff, func() bool { return p.navigation().Readable() }) // The error page.
 		return fmt.Errorf("%s could not be loaded (%w); check the address and the connection", site.Of(url), failure)
@@ -145,7 +149,7 @@ func (a *Actor) Traverse(ctx context.Context, delta int) error {
 		return err
 	}
 	if current+delta < 0 || current+delta >= len(entries) {
-		return errors.New("there is no page in that direction in the tab's history; use browser_navigate")
+		return ErrNoHistory
 	}
 	entry := entries[current+delta]
 	if !Destination(entry.URL).Known() {

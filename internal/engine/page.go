@@ -90,7 +90,8 @@ type Page struct {
 	emulation     driver.Emulation
 	heading       site.Site // where the agent is sending the tab
 	pointer       Point
-	button        string // of the mouse, that is down
+	buttons       []string // of the mouse, that are down
+	lastKey       string   // the code of the key that repeats if it is pressed again
 	held          keys.Modifiers
 	lastInput     driver.Input // of the keys or the mouse, which a dialog of the browser's would swallow
 	keepers       int          // see KeepAttached
@@ -131,7 +132,13 @@ func (f follower) Emulation() driver.Emulation {
 func (f follower) Rules(process tabstate.ProcessID) driver.Rules {
 	rules := f.host.Rules()
 	owner := locked(f.Page, func() site.Site { return f.state.Frames.SiteOfProcess(process) })
-	applied := driver.Rules{Offline: rules.Offline != nil && rules.Offline(owner), Intercept: rules.Intercept}
+	applied := driver.Rules{Offline: rules.Offline != nil && rules.Offline(owner)}
+	if rules.Intercept != nil {
+		applied.Intercept = func(request Paused, from site.Site) Verdict {
+			request.Tab, request.PasswordNames = f.tab.ID(), locked(f.Page, func() map[string]bool { return maps.Clone(f.passwordNames) })
+			return rules.Intercept(request, from)
+		}
+	}
 	if rules.Approved != nil && rules.Approved(f.nextSiteOf(process)) {
 		applied.Persona = f.options.Persona
 	}
@@ -188,7 +195,7 @@ func (p *Page) Attach(ctx context.Context) error {
 		p.lostDocuments = open
 	}
 	var before int
-	p.update(func() { before, p.pointer, p.button, p.held = p.state.Attachments, Point{}, "", 0 })
+	p.update(func() { before, p.pointer, p.buttons, p.held = p.state.Attachments, Point{}, nil, 0 })
 	ctx, stop := p.watch(ctx, func() error {
 		if p.state.Attachments == before {
 			return nil

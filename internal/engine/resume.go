@@ -30,13 +30,13 @@ func (p *Page) resume(ctx context.Context) bool {
 		return false
 	}
 	p.mu.Lock()
-	pointer, button, held := p.pointer, p.button, p.held
+	pointer, buttons, held := p.pointer, p.buttons, p.held
 	p.mu.Unlock()
 	err := p.Attach(ctx)
 	for again := 0; again < maxResumes && errors.Is(err, driver.Detached); again++ { // A frame that was still loading has arrived.
 		err = p.Attach(ctx)
 	}
-	p.update(func() { p.pointer, p.button, p.held = pointer, button, held })
+	p.update(func() { p.pointer, p.buttons, p.held = pointer, buttons, held })
 	if err != nil {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
+	"github.com/mcpextension/mcp-extension/internal/turns"
 )
 
 const (
@@ -101,7 +102,7 @@ func (p *Page) until(ctx context.Context, limit time.Duration, reached func() bo
 	for ctx.Err() == nil && p.poll(ctx) {
 		_ = Sleep(ctx, pollInterval)
 	}
-	<-ctx.Done()
+	turns.Wait(ctx, func() { <-ctx.Done() })
 	if err := context.Cause(ctx); !errors.Is(err, errReached) {
 		return err
 	}
@@ -174,9 +175,13 @@ func (r *Reader) Retry(ctx context.Context, limit time.Duration, attempt func() 
 			return err
 		}
 		if time.Now().After(deadline) {
-			return &Obstacle{Reason: fmt.Sprintf("%s (waited %d ms)", obstacle.Reason, limit.Milliseconds()), waited: true}
+			return &Obstacle{Reason: fmt.Sprintf("%s (waited %d ms)", obstacle.Reason, limit.Milliseconds()), kind: ErrTimedOut}
 		}
-		if err := Sleep(ctx, pause); err != nil {
+		away := turns.Rest
+		if locked(r.page, r.page.state.Acting) { // As in the middle of a drag.
+			away = turns.Wait
+		}
+		if away(ctx, func() { err = Sleep(ctx, pause) }); err != nil {
 			return err
 		}
 	}
@@ -211,17 +216,19 @@ func (r *Reader) WaitForNavigation(ctx context.Context, since int) error {
 	p := r.page
 	err := p.until(ctx, r.timeout, func() bool { return p.navigation().Moves > since && p.navigation().Readable() })
 	if errors.Is(err, ErrTimedOut) {
-		return &Obstacle{Reason: fmt.Sprintf("no navigation followed within %d ms", r.timeout.Milliseconds()), waited: true}
+		return &Obstacle{Reason: fmt.Sprintf("no navigation followed within %d ms", r.timeout.Milliseconds()), kind: ErrTimedOut}
 	}
 	return err
 }
 
 // Sleep waits for a time, or until ctx ends.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+func Sleep(ctx context.Context, d time.Duration) (err error) {
+	turns.Wait(ctx, func() {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		}
+	})
+	return err
 }

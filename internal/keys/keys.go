@@ -28,6 +28,7 @@ type Key struct {
 	KeyCode  int64
 	Text     string
 	Modifier Modifiers
+	Location int64 // KeyboardEvent.location: 1 for left, 2 for right and 3 for the numeric keypad
 	shifted  string
 }
 
@@ -58,6 +59,8 @@ var byName = func() map[string]Key {
 	codes := map[string]int64{
 		"Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,
 		"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46, "ContextMenu": 93,
+		"NumLock": 144, "ScrollLock": 145, "PrintScreen": 44, "AltGraph": 225, "AudioVolumeMute": 173, "AudioVolumeDown": 174,
+		"AudioVolumeUp": 175, "MediaTrackNext": 176, "MediaTrackPrevious": 177, "MediaPlayPause": 179,
 	}
 	for n := range int64(12) {
 		codes[fmt.Sprint("F", n+1)] = 112 + n
@@ -66,10 +69,11 @@ var byName = func() map[string]Key {
 		table[strings.ToLower(name)] = Key{Name: name, Code: name, KeyCode: keyCode}
 	}
 	table["enter"] = Key{Name: "Enter", Code: "Enter", KeyCode: 13, Text: "\r"}
-	table["shift"] = Key{Name: "Shift", Code: "ShiftLeft", KeyCode: 16, Modifier: Shift}
-	table["control"] = Key{Name: "Control", Code: "ControlLeft", KeyCode: 17, Modifier: Control}
-	table["alt"] = Key{Name: "Alt", Code: "AltLeft", KeyCode: 18, Modifier: Alt}
-	table["meta"] = Key{Name: "Meta", Code: "MetaLeft", KeyCode: 91, Modifier: Meta}
+	for _, k := range sidedKeys() {
+		if table[strings.ToLower(k.Code)] = k; k.Location == left {
+			table[strings.ToLower(k.Name)] = k
+		}
+	}
 	table["controlormeta"] = table["control"]
 	if runtime.GOOS == "darwin" {
 		table["controlormeta"] = table["meta"]
@@ -82,6 +86,29 @@ var byName = func() map[string]Key {
 	}
 	return table
 }()
+
+const left, right, keypad = 1, 2, 3
+
+// sidedKeys returns the modifiers of both sides, and the numeric keypad as it is with Num Lock on.
+func sidedKeys() []Key {
+	sided := []Key{{Name: "Enter", Code: "NumpadEnter", KeyCode: 13, Text: "\r", Location: keypad}}
+	for _, k := range []Key{
+		{Name: "Shift", KeyCode: 16, Modifier: Shift}, {Name: "Control", KeyCode: 17, Modifier: Control},
+		{Name: "Alt", KeyCode: 18, Modifier: Alt}, {Name: "Meta", KeyCode: 91, Modifier: Meta},
+	} {
+		k.Code, k.Location = k.Name+"Left", left
+		sided = append(sided, k)
+		if k.Code, k.Location = k.Name+"Right", right; k.Modifier == Meta {
+			k.KeyCode++
+		}
+		sided = append(sided, k)
+	}
+	for i, name := range strings.Fields("0 1 2 3 4 5 6 7 8 9 Multiply Add Comma Subtract Decimal Divide") {
+		text := "0123456789*+,-./"[i : i+1]
+		sided = append(sided, Key{Name: text, Code: "Numpad" + name, KeyCode: int64(96 + i), Text: text, Location: keypad})
+	}
+	return sided
+}
 
 // For returns the key that types a character.
 func For(character rune) Key {

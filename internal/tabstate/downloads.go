@@ -14,7 +14,7 @@ const maxDownloads = 100
 type Download struct {
 	DownloadEnded // only its ID is set until Ended is
 	Site          site.Site
-	Name          string
+	Name, URL     string
 	Ended         bool
 	began         time.Time
 }
@@ -55,7 +55,7 @@ type DownloadBegan struct {
 }
 
 func (e DownloadBegan) apply(t *Tab, now time.Time) {
-	d := Download{Site: cmp.Or(site.Of(e.URL), t.Frames.SiteOf(e.Frame)), Name: e.Name, began: now}
+	d := Download{Site: cmp.Or(site.Of(e.URL), t.Frames.SiteOf(e.Frame)), Name: e.Name, URL: Clip(e.URL, maxURLBytes), began: now}
 	d.ID = e.ID
 	t.Downloads.list = appendBounded(t.Downloads.list, d, maxDownloads)
 	t.Downloads.Begun++

@@ -26,6 +26,8 @@ type Frame struct {
 	Parent  *Frame // nil for the main frame, and for one whose parent has yet to be told of
 	Process ProcessID
 	Name    string
+	URL     string    // empty if the driver did not say where a move within the document led
+	Serial  int       // grows with each new frame
 	Site    site.Site // that served or made the present document
 	// Generation changes whenever the frame loses its document.
 	Generation int
@@ -55,6 +57,7 @@ type Frames struct {
 	// Unlisted means that Back restored the page, whose frames no event tells of.
 	Unlisted bool
 
+	made      int
 	byID      map[FrameID]*Frame
 	processes map[ProcessID]ProcessID // each with the one around it
 }
@@ -115,7 +118,8 @@ func (fs *Frames) ViewerOf(pdf *Frame) ProcessID {
 func (fs *Frames) ensure(id, parent FrameID, process ProcessID) *Frame {
 	f := fs.byID[id]
 	if f == nil {
-		f = &Frame{ID: id, Process: process}
+		fs.made++
+		f = &Frame{ID: id, Process: process, Serial: fs.made}
 		fs.byID[id] = f
 		for _, early := range fs.byID {
 			if early.Parent == nil && early.parentID == id {
@@ -136,6 +140,7 @@ type FrameInfo struct {
 	Parent      FrameID
 	Name        string
 	URL         string // that was asked for, if the frame shows an error page
+	Fragment    string // with its #, if URL leaves it out
 	PDF, Viewer bool
 }
 
@@ -144,6 +149,7 @@ func (info FrameInfo) isMain() bool { return info.Process == MainProcess && info
 // show records the document that a frame now holds.
 func (f *Frame) show(info FrameInfo) {
 	f.Process, f.Name, f.PDF, f.Viewer = info.Process, info.Name, info.PDF, info.Viewer
+	f.URL = info.URL + info.Fragment
 	switch served := site.Of(info.URL); {
 	case info.Viewer: // Whether it may be seen is up to the frames around it.
 		f.Site = site.Blank

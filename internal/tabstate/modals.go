@@ -31,6 +31,8 @@ type Modals struct {
 	Chooser *Chooser
 	Prompt  *Prompt // it outlasts an attachment
 	dialogs int
+	// Choosers counts those that have been opened.
+	Choosers int
 	// UsersAnswer is to the last dialog that was answered while no action ran.
 	UsersAnswer Answer
 }
@@ -84,5 +86,6 @@ type ChooserOpened struct {
 func (e ChooserOpened) apply(t *Tab, _ time.Time) {
 	if f := t.Frames.Get(e.Frame); f != nil {
 		t.Modals.Chooser = &Chooser{f, e.Input}
+		t.Modals.Choosers++
 	}
 }

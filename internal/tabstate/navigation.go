@@ -49,6 +49,7 @@ type Navigated struct {
 	Frame  FrameID // empty for the main frame
 	Stage  Stage
 	Loader RequestID // the request for the document
+	URL    string    // after a move within it
 }
 
 func (e Navigated) apply(t *Tab, now time.Time) {
@@ -57,7 +58,9 @@ func (e Navigated) apply(t *Tab, now time.Time) {
 		f = t.Frames.Get(e.Frame)
 	}
 	if f != nil {
-		f.Navigation.reach(e.Stage, e.Loader, now)
+		if f.Navigation.reach(e.Stage, e.Loader, now); e.Stage == MovedWithin {
+			f.URL = e.URL
+		}
 	}
 }
 
@@ -124,6 +127,9 @@ func (n *Navigation) Fetching() bool { return n.pending == started }
 
 // Readable reports whether there is a parsed document and no other on its way.
 func (n *Navigation) Readable() bool { return n.pending == none && n.loading != committed }
+
+// Parsed reports whether the present document has been parsed.
+func (n *Navigation) Parsed() bool { return n.loading != committed }
 
 // Loaded reports whether the present document has had its load event.
 func (n *Navigation) Loaded() bool { return n.loading == loaded }

@@ -38,6 +38,8 @@ type Request struct {
 	CookieDomains map[string][]string `json:"-"` // of the cookies that it sent, by name
 	ID            RequestID           `json:"-"`
 	Process       ProcessID           `json:"-"`
+	Frame         FrameID             `json:"-"`
+	Transport     Transport           `json:"-"`
 	Began         time.Time           `json:"-"`
 	Took          time.Duration       `json:"-"`
 	Messages      int                 `json:"-"` // that it has carried, kept or not
@@ -108,6 +110,24 @@ type Response struct {
 	Status     int
 	StatusText string
 	Headers    map[string]string
+	Transport  Transport
+}
+
+// Transport is how a response came, as far as the driver can tell.
+type Transport struct {
+	Protocol, Address string
+	Port              int
+	ServiceWorker     bool
+	Certificate       *Certificate
+}
+
+// Certificate is the one that a server showed, and the version of TLS that it spoke.
+type Certificate struct {
+	Issuer      string  `json:"issuer"`
+	Protocol    string  `json:"protocol"`
+	SubjectName string  `json:"subjectName"`
+	ValidFrom   float64 `json:"validFrom"`
+	ValidTo     float64 `json:"validTo"`
 }
 
 // RequestSent is a new request, or the next hop of one.
@@ -126,7 +146,7 @@ func (e RequestSent) apply(t *Tab, now time.Time) {
 	rs, from := &t.Requests, t.Frames.SiteOf(e.Frame)
 	r := &Request{
 		Method: e.Method, URL: Clip(e.URL, maxURLBytes), Type: e.Type, RequestHeaders: lowerKeys(e.Headers),
-		Site: cmp.Or(site.Of(e.URL), from), From: from, HasBody: e.HasBody, ID: e.ID, Process: e.Process,
+		Site: cmp.Or(site.Of(e.URL), from), From: from, HasBody: e.HasBody, ID: e.ID, Process: e.Process, Frame: e.Frame,
 	}
 	if previous := rs.byID[e.ID]; previous != nil && e.Redirect != nil {
 		previous.answer(*e.Redirect)
@@ -201,6 +221,7 @@ func (e Responded) apply(t *Tab, _ time.Time) {
 }
 
 func (r *Request) answer(response Response) {
+	r.Transport = response.Transport
 	r.Status, r.StatusText, r.ResponseHeaders = response.Status, response.StatusText, merged(lowerKeys(response.Headers), r.ResponseHeaders)
 }
 

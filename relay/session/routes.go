@@ -95,6 +95,7 @@ func (s *Session) intercept(request engine.Paused, from site.Site) engine.Verdic
 				if verdict.Status == 0 && verdict.Headers == nil {
 					verdict.Headers = headers
 				}
+				verdict.Abort = verdict.Abort || verdict.URL != "" && !allows(site.Of(verdict.URL))
 				return verdict
 			}
 		}

@@ -119,7 +119,7 @@ func (t *Tab) reportFrames(ctx context.Context, in process, sent reply[page.GetF
 func frameInfo(in process, f *cdp.Frame) tabstate.FrameInfo {
 	return tabstate.FrameInfo{
 		Process: in, ID: tabstate.FrameID(f.ID), Parent: tabstate.FrameID(f.ParentID), Name: f.Name, URL: cmp.Or(f.UnreachableURL, f.URL),
-		PDF: f.MimeType == "application/pdf", Viewer: isViewer(f.URL),
+		PDF: f.MimeType == "application/pdf", Viewer: isViewer(f.URL), Fragment: f.URLFragment,
 	}
 }
 

@@ -119,7 +119,7 @@ type navigationEvent struct {
 
 func navigated(stage tabstate.Stage) handler {
 	return translated(func(_ process, e *navigationEvent) tabstate.Event {
-		event := tabstate.Navigated{Frame: e.Frame, Stage: stage, Loader: e.Loader}
+		event := tabstate.Navigated{Frame: e.Frame, Stage: stage, Loader: e.Loader, URL: e.URL}
 		switch {
 		case stage == tabstate.Started && opensApp(e.URL):
 			return tabstate.AppRequested{}

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -38,6 +39,7 @@ var dispatchWheel = cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMo
 func (t *Tab) sendKey(e driver.Key) driver.Pending {
 	params := input.DispatchKeyEventParams{
 		Type: "keyUp", Key: e.Name, Code: e.Code, WindowsVirtualKeyCode: e.KeyCode, Modifiers: int64(e.Held),
+		Location: e.Location, IsKeypad: new(strings.HasPrefix(e.Code, "Numpad")), AutoRepeat: &e.Repeat,
 	}
 	if e.Down {
 		params.Type = "rawKeyDown"
@@ -75,8 +77,8 @@ func (t *Tab) sendPointer(e driver.Pointer) driver.Pending {
 		Type: mouseEvents[e.Motion], X: e.At.X, Y: e.At.Y,
 		Button: input.MouseButton(e.Button), ClickCount: int64(e.Count), Modifiers: int64(e.Held),
 	}
-	if e.Motion != driver.Release && e.Button != "" {
-		params.Buttons, params.Force = buttonBits[e.Button], 0.5
+	for _, button := range e.Down {
+		params.Buttons, params.Force = params.Buttons|buttonBits[button], 0.5
 	}
 	return send(t, root, input.DispatchMouseEvent, params).done
 }

@@ -47,7 +47,7 @@ func (t *Tab) requestPaused(in process, e *fetch.EventRequestPaused) {
 	}
 	paused := driver.Paused{
 		URL: e.Request.URL, Method: e.Request.Method, Type: strings.ToLower(string(e.ResourceType)), Headers: map[string]string{},
-		Site: to.String(), From: from.String(),
+		Site: to.String(), From: from.String(), Frame: tabstate.FrameID(e.FrameID),
 	}
 	for name, value := range e.Request.Headers {
 		paused.Headers[strings.ToLower(name)], _ = value.(string)
@@ -91,7 +91,7 @@ func (t *Tab) sendVerdict(in process, id fetch.RequestID, verdict driver.Verdict
 			ResponseHeaders: headers, Body: verdict.Body,
 		})
 	default:
-		params := fetch.ContinueRequestParams{RequestID: id, Headers: headers, Method: verdict.Method, PostData: verdict.Body}
+		params := fetch.ContinueRequestParams{RequestID: id, URL: verdict.URL, Headers: headers, Method: verdict.Method, PostData: verdict.Body}
 		sent = send(t, in, fetch.ContinueRequest, params)
 	}
 	ctx, cancel := t.patient()

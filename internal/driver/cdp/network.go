@@ -17,9 +17,23 @@ const (
 )
 
 type response struct {
-	Status     int               `json:"status"`
-	StatusText string            `json:"statusText"`
-	Headers    map[string]string `json:"headers"`
+	Status        int                   `json:"status"`
+	StatusText    string                `json:"statusText"`
+	Headers       map[string]string     `json:"headers"`
+	Protocol      string                `json:"protocol"`
+	Address       string                `json:"remoteIPAddress"`
+	Port          int                   `json:"remotePort"`
+	ServiceWorker bool                  `json:"fromServiceWorker"`
+	Certificate   *tabstate.Certificate `json:"securityDetails"`
+}
+
+func (r *response) neutral() *tabstate.Response {
+	if r == nil {
+		return nil
+	}
+	return &tabstate.Response{Status: r.Status, StatusText: r.StatusText, Headers: r.Headers, Transport: tabstate.Transport{
+		Protocol: r.Protocol, Address: r.Address, Port: r.Port, ServiceWorker: r.ServiceWorker, Certificate: r.Certificate,
+	}}
 }
 
 // networkEvent has the few fields that are used; decoding cdproto's whole events would cost several times as much.
@@ -55,7 +69,7 @@ func requestSent(in process, e *networkEvent) tabstate.Event {
 	}
 	return tabstate.RequestSent{
 		Process: in, Frame: e.Frame, ID: e.ID, Method: r.Method, URL: r.URL, Type: e.Type, Headers: r.Headers, HasBody: r.HasPostData,
-		Initiator: string(e.Initiator), Redirect: (*tabstate.Response)(e.Redirect),
+		Initiator: string(e.Initiator), Redirect: e.Redirect.neutral(),
 	}
 }
 
@@ -70,7 +84,7 @@ func headersSent(_ process, e *networkEvent) tabstate.Event {
 }
 
 func responded(_ process, e *networkEvent) tabstate.Event {
-	return tabstate.Responded{ID: e.ID, Response: tabstate.Response(e.Response)}
+	return tabstate.Responded{ID: e.ID, Response: *e.Response.neutral()}
 }
 
 func requestEnded(in process, e *networkEvent) tabstate.Event {

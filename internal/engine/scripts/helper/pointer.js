@@ -94,11 +94,11 @@ function pointsOn(surface, position) {
 
 /**
  * @param {Element} element
- * @param {{enabled?: boolean, force?: boolean, position?: Point, scroll?: number, again?: boolean}} needs
+ * @param {{enabled?: boolean, force?: boolean, position?: Point, scroll?: number, noScroll?: boolean, again?: boolean}} needs
  *   `again` is set from an action's second attempt on; `scroll` counts the attempts that an enclosing frame turned down.
  * @returns {Promise<Point & {scrolled: boolean, overFrame: boolean}>}
  */
-export async function aim(element, { enabled, force, position, scroll, again }) {
+export async function aim(element, { enabled, force, position, scroll, noScroll, again }) {
   if (!again) scrolledFrom.clear();
   const surfaces = surfacesOf(element).filter(isVisible);
   if (!surfaces.length) throw new Obstacle(whyNoBox(element), true);
@@ -107,13 +107,14 @@ export async function aim(element, { enabled, force, position, scroll, again }) 
   changes.restyled.add(element); // :hover and :active show in no mutation record.
   /** @type {Element | null} */
   let cover = null;
-  for (const block of scroll ? [ALIGNMENTS[(scroll - 1) % ALIGNMENTS.length]] : [undefined, ...ALIGNMENTS])
+  const alignments = scroll ? [ALIGNMENTS[(scroll - 1) % ALIGNMENTS.length]] : [undefined, ...ALIGNMENTS];
+  for (const block of noScroll ? [undefined] : alignments)
     for (const surface of surfaces) {
       if (block) await bringIntoView(surface, block);
       for (const point of pointsOn(surface, position)) {
         const hit = elementAt(point.x, point.y);
         if (force ? hit : reaches(hit, element)) return { ...point, scrolled: Boolean(block), overFrame: isFrame(hit) };
-        if (block) cover ??= hit;
+        if (block || noScroll) cover ??= hit;
       }
     }
   throw obstruction(cover, element);
