@@ -61,7 +61,6 @@ func TestTheActivityPageShowsTimelinesAndPictures(t *testing.T) {
 	d.eval(activity, "dispatchEvent(new Event('focus'))")
 	shows("[...document.querySelectorAll('summary bdi')].map(e => e.textContent).join()", "editor,<i>older</i>")
 	shows("document.querySelector('.thumbnail img').naturalWidth", "640")
-	d.with(activity, func(s string) { shots(d, s, "activity") }) // TEMP
 	d.eval(activity, "filters.words.value = 'pay'; filters.dispatchEvent(new Event('input'))")
 	shows("[...document.querySelectorAll('li bdi')].map(e => e.textContent).join('|') + '.'", `"click button \"Pay\"."`)
 	d.press(activity, "Export CSV")
@@ -92,7 +91,6 @@ func TestTheUserMarksThePage(t *testing.T) {
 			must(0, d.send(session, "Input.dispatchMouseEvent", args{"type": event, "x": x, "y": y, "button": "left", "clickCount": 1}, nil))
 		}
 		must(0, d.send(session, "Input.insertText", args{"text": "Make this larger"}, nil))
-		shots(d, session, "annotate") // TEMP
 		d.evalIn(session, "send.click()")
 	})
 	marked := wait().ok().has(`1. "Make this larger"`, `button "Pay" [ref=`+ref+`]`).lacks("textbox", "Balance")

@@ -14,7 +14,8 @@ func TestHistoryFollowsTheBrowser(t *testing.T) {
 		var h history
 		urls, current := []string{blankURL}, 0
 		h.arrive(blankURL, 1, false)
-		for i, step := range rapid.SliceOfN(rapid.SampledFrom([]string{"push", "replace", "back", "forward", "own back"}), 0, 30).Draw(t, "steps") {
+		moves := rapid.SampledFrom([]string{"push", "replace", "back", "forward", "own back"})
+		for i, step := range rapid.SliceOfN(moves, 0, 30).Draw(t, "steps") {
 			switch url := strconv.Itoa(i); {
 			case step == "push":
 				urls, current = append(urls[:current+1], url), current+1

@@ -17,7 +17,10 @@ export function connect(stage, moreFlags = []) {
   return serve(stage, join(bin, 'mcp-extension'), ['launch', ...flags, ...browser, ...moreFlags]);
 }
 
-/** Starts an MCP server, and returns its client. @param {import('./stage.js').Stage} stage @param {string} command @param {string[]} args */
+/**
+ * Starts an MCP server, and returns its client.
+ * @param {import('./stage.js').Stage} stage @param {string} command @param {string[]} args
+ */
 export async function serve(stage, command, args) {
   const transport = new StdioClientTransport({
     command,

@@ -45,7 +45,10 @@ function kindOf(container) {
   return container.matches(CONTAINERS) ? container.localName : (byKind(container)[1].value ?? '');
 }
 
-/** The first texts in a container that are no field's content, with bare numbers last. @param {Element} container @param {Element} element */
+/**
+ * The first texts in a container that are no field's content, with bare numbers last.
+ * @param {Element} container @param {Element} element
+ */
 function wordingsIn(container, element) {
   const texts = [];
   const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
