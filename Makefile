@@ -10,7 +10,7 @@ demo: build
 quick: node_modules
 	node --test tests/extension/
 	go test -skip '^(TestReplies|TestStateFolder|TestTheExtensionServesAReleasedRelay)$$' $$(go list ./... | grep -v '/tests$$')
-	go test -run 'TestHTTPGuards|TestAMissingLink|TestInstallFinds|TestNoReadOnlyTool' ./tests
+	go test -run 'TestHTTPGuards|TestHTTPStreams|TestAMissingLink|TestInstallFinds|TestNoReadOnlyTool' ./tests
 
 # The browser tests build their own binary, with the race detector.
 test: node_modules

@@ -80,6 +80,8 @@ type Question struct {
 	Picture string `json:"picture,omitzero"` // to be marked: a JPEG in base64
 	// OnceOnly hides "Always allow" from a client whose stored grants would not apply.
 	OnceOnly bool `json:"onceOnly,omitzero"`
+	// Shared means that any program on the machine can use what the user allows.
+	Shared bool `json:"shared,omitzero"`
 	// Terms says that the relay knows Hour, Day, Never and AskEach. One that does not must never be offered them.
 	Terms bool `json:"terms,omitzero"`
 	// Current means that the session's first call names no address, so it is about the page that the user is on.

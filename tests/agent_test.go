@@ -32,6 +32,7 @@ type relay struct {
 	session     *mcp.ClientSession
 	process     *exec.Cmd
 	workspace   string
+	protocol    string // empty for the newest
 	progress    atomic.Int32
 	listChanges atomic.Int32
 }
@@ -41,7 +42,7 @@ func (r *relay) connect(name string, transport mcp.Transport) (err error) {
 		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { r.progress.Add(1) },
 		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { r.listChanges.Add(1) },
 	})
-	r.session, err = client.Connect(context.Background(), transport, nil)
+	r.session, err = client.Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: r.protocol})
 	return err
 }
 

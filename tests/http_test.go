@@ -31,12 +31,17 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(r)
 }
 
+// dial speaks the last protocol that has sessions.
 func dial(t *testing.T, address, token string, noStream bool) agent {
-	r := &relay{}
+	return dialAs(t, "editor", "2025-11-25", address+"/mcp", token, noStream)
+}
+
+func dialAs(t *testing.T, name, protocol, endpoint, token string, noStream bool) agent {
+	r := &relay{protocol: protocol}
 	transport := &mcp.StreamableClientTransport{
-		Endpoint: address + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, DisableStandaloneSSE: noStream,
+		Endpoint: endpoint, HTTPClient: &http.Client{Transport: bearer(token)}, DisableStandaloneSSE: noStream,
 	}
-	must(0, r.connect("editor", transport))
+	must(0, r.connect(name, transport))
 	t.Cleanup(func() { r.session.Close() })
 	return agent{t, r}
 }
@@ -88,4 +93,57 @@ func TestHTTPSessions(t *testing.T) {
 
 	dial(t, d.listen("--token=t", "--session-timeout-ms=1500"), "t", true).open(d.url + "/inbox?abandoned")
 	eventually(t, "the abandoned session expiring", func() bool { return !d.await("/inbox?abandoned").Attached })
+}
+
+func TestHTTPWithoutSessions(t *testing.T) {
+	const protocol = "2026-07-28"
+	d := newDesktop(t, nil)
+	d.cli("grants", "add", "--client", "editor", d.url)
+	address := d.listen("--token=t") + "/mcp"
+	first := dialAs(t, "editor", protocol, address, "t", false)
+	text{t, first.session.InitializeResult().ProtocolVersion}.has(protocol)
+	first.open(d.url + "/inbox?mine")
+	first.session.Close()
+	dialAs(t, "editor", protocol, address, "t", false).snapshot().has("?mine")
+	dialAs(t, "editor", protocol, address+"?session=2", "t", false).snapshot().lacks("?mine")
+	d.answer(dialAs(t, "other", protocol, address, "t", false), "snapshot", nil, "Deny").refused().has("denied")
+
+	gone := dialAs(t, "editor", protocol, d.listen("--token=t", "--session-timeout-ms=1500"), "t", false)
+	gone.open(d.url + "/inbox?abandoned")
+	gone.session.Close()
+	eventually(t, "the abandoned session expiring", func() bool { return !d.await("/inbox?abandoned").Attached })
+
+	// With no token, a name would be all that it takes to get another client's tabs.
+	text{t, dialAs(t, "editor", "", d.listen(), "", false).session.InitializeResult().ProtocolVersion}.lacks(protocol)
+	wait := dialAs(t, "editor", protocol, d.listen("--shared-browser-context"), "", false).start("snapshot", nil)
+	d.prompt("document.body.innerText").has("Any program on this computer will share the tab")
+	d.press(approval, "Deny")
+	wait().refused()
+}
+
+func TestHTTPStreamsAndBatches(t *testing.T) {
+	address := bareDesktop(t, nil).listen()
+	header := http.Header{}
+	exchange := func(method, body string) text {
+		request := must(http.NewRequest(method, address, strings.NewReader(body)))
+		request.Header = header
+		response := must(http.DefaultClient.Do(request))
+		defer response.Body.Close()
+		if id := response.Header.Get("Mcp-Session-Id"); id != "" {
+			header.Set("Mcp-Session-Id", id)
+		}
+		return text{t, string(must(io.ReadAll(response.Body)))}
+	}
+	begin := func(protocol string) {
+		header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+		exchange(http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"`+protocol+`"}}`)
+		header.Set("Mcp-Protocol-Version", protocol)
+	}
+	const ping, list = `{"jsonrpc":"2.0","id":1,"method":"ping"}`, `{"jsonrpc":"2.0","id":2,"method":"tools/list"}`
+	begin("2025-03-26")
+	exchange(http.MethodPost, "["+ping+","+list+"]").has(`"id":1,"result"`, "browser_click").lacks("event: prime")
+
+	begin("2025-11-25")
+	header.Set("Last-Event-Id", exchange(http.MethodPost, list).find(`^retry: 1000\nevent: prime\nid: (\S+)\ndata: \n\n`))
+	exchange(http.MethodGet, "").has("browser_click")
 }

@@ -37,6 +37,7 @@ const [heading, detail] = {
 byId('heading').replaceChildren(element('bdi', {}, question.client), ` ${heading}`);
 byId('workspace').textContent = question.workspace;
 byId('detail').textContent = detail;
+byId('shared').hidden = !question.shared || question.kind === 'help';
 byId('tabs').hidden = question.kind !== 'tab';
 byId('access').hidden = !['tab', 'site'].includes(question.kind);
 if (!byId('access').hidden) describeFiles();

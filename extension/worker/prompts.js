@@ -10,7 +10,7 @@ import { show } from './tabs.js';
  * @typedef {import('./leases.js').Session} Session
  * @typedef {{name: string, element?: string, details?: string, picture?: string, outline?: number[]}} Action
  * @typedef {{kind: 'tab'|'site'|'clipboard'|'action'|'help'|'marks', site?: string, tab?: number, message?: string, onceOnly?: boolean,
- *   terms?: boolean, current?: boolean, never?: string, action?: Action, picture?: string}} Question
+ *   shared?: boolean, terms?: boolean, current?: boolean, never?: string, action?: Action, picture?: string}} Question
  * @typedef {{decision: 'once'|'hour'|'day'|'always'|'deny'|'never', scope?: string, readOnly?: boolean, askEach?: boolean,
  *   tabId?: number, site?: string, marks?: string}} Choice
  * @typedef {{id: string, session: Session, question: Question, settle: (choice?: Choice) => void, tabId?: number,

@@ -43,7 +43,7 @@ type Run struct {
 
 // Play runs the flow.
 func (p *Player) Play(ctx context.Context, args map[string]any) (run Run) {
-	c, err := p.Session.Enqueue(session.Request{Tool: "run", Exclusive: true, Progress: p.Waiting})
+	c, err := p.Session.Enqueue(session.Request{Tool: "run", Exclusive: true, Patient: true, Progress: p.Waiting})
 	if err != nil {
 		return Run{Err: err, Halted: true}
 	}

@@ -101,7 +101,7 @@ func (v *values) useExistingBrowser(c *Config) (err error) {
 	backend := session.Backend{Hub: bridge.NewHub(home), Store: store.In(home), Diagnose: func() error { return install.Diagnose(home) }}
 	c.Session.Anonymous = c.HTTP.Enabled && c.HTTP.Token == ""
 	c.Session.DetachAfter = v.duration("detach-after")
-	if c.Session.Anonymous && c.HTTP.Shared {
+	if c.Session.OpenToAll = c.Session.Anonymous && c.HTTP.Shared; c.Session.OpenToAll {
 		c.Warnings = append(c.Warnings,
 			"with --shared-browser-context and no --token, any account on this machine can use the tabs that you approve")
 	}

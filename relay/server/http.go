@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	pingInterval = 3 * time.Second
-	maxClients   = 100
+	pingInterval   = 3 * time.Second
+	maxClients     = 100
+	protocolHeader = "Mcp-Protocol-Version"
 )
 
 // HTTPOptions configure --port.
@@ -66,9 +67,11 @@ func ServeHTTP(ctx context.Context, options Options, announce io.Writer) error {
 		return h.newServer(ctx)
 	}
 	mux := http.NewServeMux()
-	streamable := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
+	withSessions := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		SessionTimeout: options.HTTP.SessionTimeout, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxRequestBytes,
+		EventStore: newReplies(),
 	})
+	streamable := (&stateless{httpServer: h, regulars: map[caller]*regular{}}).or(ctx, withRetry(withSessions))
 	mux.Handle("/mcp", streamable)
 	mux.Handle("/{$}", streamable)
 	sse := mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return h.newServer(ctx) }, &mcp.SSEOptions{DisableLocalhostProtection: true})
@@ -85,7 +88,7 @@ func ServeHTTP(ctx context.Context, options Options, announce io.Writer) error {
 	return nil
 }
 
-// sessionProtocols leaves out the protocols that have no session, since tabs belong to one.
+// sessionProtocols leaves out the protocols that have no session; see stateless.
 func sessionProtocols() []string {
 	return slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(version string) bool { return version >= firstStatelessProtocol })
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -75,13 +77,47 @@ func (r *roots) get(ctx context.Context, request *mcp.CallToolRequest) []string 
 func (r *roots) take(answer *mcp.ListRootsResult) {
 	r.folders = nil
 	for _, root := range answer.Roots {
-		if u, err := url.Parse(root.URI); err == nil && u.Scheme == "file" {
-			path := filepath.FromSlash(u.Path)
-			if drive := strings.TrimPrefix(path, `\`); filepath.VolumeName(drive) != "" { // file:///C:/work
-				path = drive
-			}
-			r.folders = append(r.folders, path)
+		if folder := folderOf(runtime.GOOS, root.URI); folder != "" {
+			r.folders = append(r.folders, folder)
 		}
+	}
+}
+
+var drive = regexp.MustCompile(`^/*([A-Za-z])[:|](?:/|$)`)
+
+// folderOf returns the folder that a root names on a system, or "" if it names none there.
+// Clients write roots loosely, as in file://d:\work, which is no URL.
+func folderOf(system, root string) string {
+	scheme, path, _ := strings.Cut(root, ":")
+	if !strings.EqualFold(scheme, "file") {
+		return ""
+	}
+	if unescaped, err := url.PathUnescape(path); err == nil {
+		path = unescaped
+	}
+	if system == "windows" {
+		path = strings.ReplaceAll(path, `\`, "/")
+	}
+	if strings.HasPrefix(strings.ToLower(path), "//localhost/") {
+		path = path[len("//localhost"):]
+	}
+	bare := strings.TrimLeft(path, "/")
+	slashes := len(path) - len(bare)
+	switch {
+	case system != "windows" && slashes == 2: // The host is taken for this machine's name.
+		_, below, _ := strings.Cut(bare, "/")
+		if below == "" {
+			return ""
+		}
+		return "/" + below
+	case system != "windows" && slashes > 0:
+		return "/" + bare
+	case system == "windows" && drive.MatchString(path):
+		return strings.ReplaceAll(drive.ReplaceAllString(path, "$1:/"), "/", `\`)
+	case system == "windows" && (slashes == 2 || slashes > 3) && strings.Contains(strings.TrimRight(bare, "/"), "/"):
+		return `\\` + strings.ReplaceAll(bare, "/", `\`)
+	default:
+		return ""
 	}
 }
 

@@ -95,9 +95,11 @@ func (c *client) handler(tool *tools.Tool) mcp.ToolHandler {
 		if question := c.roots.question(request); question != nil {
 			return question, nil
 		}
+		tell, stop := progress(ctx, request)
+		defer stop()
 		result := c.runner.Run(ctx, tools.Request{
 			Tool: tool, Arguments: request.Params.Arguments, Client: clientName(request.ClientInfo()), Queued: c.queued,
-			Roots: func() []string { return c.roots.get(ctx, request) }, Progress: progress(ctx, request),
+			Roots: func() []string { return c.roots.get(ctx, request) }, Progress: tell,
 		})
 		c.syncPageTools()
 		memoryReturn().Reset(pause)
@@ -121,18 +123,6 @@ func clientName(info *mcp.Implementation) string {
 		}
 	}
 	return cmp.Or(strings.TrimSpace(string(name)), "unnamed client")
-}
-
-func progress(ctx context.Context, request *mcp.CallToolRequest) func(string) {
-	token := request.Params.GetProgressToken()
-	if token == nil {
-		return nil
-	}
-	count := 0.0
-	return func(message string) {
-		count++
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: message})
-	}
 }
 
 // followPageTools keeps the tool list in step with the current tab, between calls too, until done closes.

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcpextension/mcp-extension/relay/browser"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -57,26 +57,15 @@ func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Write
 	return nil
 }
 
-type lineWriter struct {
-	mu  sync.Mutex // guards out
-	out io.Writer
-}
-
-func (w *lineWriter) Write(line []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.out.Write(line)
-}
-
-func (*lineWriter) Close() error { return nil }
-
 // lineReader feeds the SDK one message at a time. It answers a bad line itself, where the SDK would hang up.
 // And since the SDK starts each call on a goroutine of its own, it holds the next line back until
 // the call before it has its place in the session's queue.
 type lineReader struct {
 	in        *bufio.Reader
-	replies   io.Writer
+	replies   *lineWriter
 	queued    chan struct{}
+	protocol  string   // that the client asked for in initialize
+	batched   [][]byte // the messages of a batch that have yet to be passed on
 	rest      []byte
 	afterCall bool
 }
@@ -102,7 +91,11 @@ func (r *lineReader) Read(p []byte) (int, error) {
 }
 
 func (r *lineReader) next() error {
-	r.afterCall = false
+	if r.afterCall = false; len(r.batched) > 0 {
+		line := r.batched[0]
+		r.batched = r.batched[1:]
+		return r.pass(line)
+	}
 	line, err := r.readLine()
 	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 		return err
@@ -111,11 +104,35 @@ func (r *lineReader) next() error {
 		reason := fmt.Sprintf("a message may have at most %d MB; put large content in a file", maxRequestBytes>>20)
 		return r.refuse(line, jsonrpc.CodeInvalidRequest, reason)
 	}
+	if members := []json.RawMessage{}; line[0] == '[' && json.Unmarshal(line, &members) == nil {
+		return r.takeBatch(members)
+	}
+	return r.pass(line)
+}
+
+func (r *lineReader) takeBatch(members []json.RawMessage) error {
+	switch {
+	case r.protocol == "" || r.protocol >= firstProtocolWithoutBatches:
+		return r.refuse(nil, jsonrpc.CodeInvalidRequest, "batches need an initialize with protocol 2025-03-26; send each message on its own line")
+	case len(members) == 0 || len(members) > maxBatch:
+		return r.refuse(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a batch must have 1 to %d messages", maxBatch))
+	}
+	messages, b := split(members)
+	r.batched = messages
+	return r.replies.expect(b)
+}
+
+func (r *lineReader) pass(line []byte) error {
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil || !json.Valid(line) { // DecodeMessage overlooks text after the message, but the SDK's reader does not.
 		return r.refuse(line, jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message and nothing else")
 	}
 	request, _ := message.(*jsonrpc.Request)
+	if request != nil && request.Method == "initialize" && r.protocol == "" {
+		var params mcp.InitializeParams
+		_ = json.Unmarshal(request.Params, &params) // The SDK refuses those that cannot be read.
+		r.protocol = params.ProtocolVersion
+	}
 	line = append(line, '\n')
 	r.rest, r.afterCall = line, request != nil && request.Method == "tools/call"
 	return nil
@@ -136,11 +153,16 @@ func (r *lineReader) readLine() (line []byte, err error) {
 
 var leadingID = regexp.MustCompile(`^\{[^{]*"id"\s*:\s*(0\b|[1-9]\d*|"[\w-]*")`)
 
-// refuse names the request's id if that comes before its parameters, so that the client's call does not hang.
 func (r *lineReader) refuse(line []byte, code int64, message string) error {
+	_, err := r.replies.Write(append(refusal(line, code, message), '\n'))
+	return err
+}
+
+// refusal names the request's id if that comes before its parameters, so that the client's call does not hang.
+func refusal(line []byte, code int64, message string) []byte {
 	id := json.RawMessage("null")
 	if match := leadingID.FindSubmatch(line[:min(len(line), 500)]); match != nil {
 		id = match[1]
 	}
-	return json.NewEncoder(r.replies).Encode(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}})
+	return browser.Encode(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -21,7 +22,7 @@ import (
 const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\n"
 
 func newLineReader(input string, replies io.Writer) *lineReader {
-	return &lineReader{in: bufio.NewReader(strings.NewReader(input)), replies: replies, queued: make(chan struct{}, 1)}
+	return &lineReader{in: bufio.NewReader(strings.NewReader(input)), replies: &lineWriter{out: replies}, queued: make(chan struct{}, 1)}
 }
 
 func TestLinesAsShellsWriteThem(t *testing.T) {
@@ -141,5 +142,55 @@ func TestClientNamesAreSafeToShow(t *testing.T) {
 		if got := clientName(&mcp.Implementation{Name: name}); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
+	}
+}
+
+// converse serves one client, which has been initialized.
+func converse(t *testing.T, protocol string, options Options) (send func(string), receive func() string) {
+	in, requests := io.Pipe()
+	replies, out := io.Pipe()
+	ended := make(chan error)
+	go func() { ended <- ServeStdio(t.Context(), options, in, out) }()
+	t.Cleanup(func() { _, _, _ = requests.Close(), replies.Close(), <-ended })
+	reader := bufio.NewReader(replies)
+	send = func(line string) { fmt.Fprintln(requests, line) }
+	receive = func() string { line, _ := reader.ReadString('\n'); return line }
+	send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"` + protocol + `","clientInfo":{"name":"test"}}}`)
+	receive()
+	return send, receive
+}
+
+func TestBatches(t *testing.T) {
+	const notice = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	one := strings.TrimSpace(ping)
+	send, receive := converse(t, "2025-03-26", Options{})
+	send("[" + notice + "]") // It gets no reply.
+	for batch, want := range map[string]string{
+		one: "1:0", one + `,{"jsonrpc":"2.0","id":"b","method":"tools/list"},` + notice: `"b":0 1:0`,
+		one + "," + one: "1:0 null:-32600", "7": "null:-32600", `{"id":4},{"jsonrpc":"2.0","id":5,"method":"none"}`: "4:-32600 5:-32601",
+	} {
+		send("[" + batch + "]")
+		var replies []struct {
+			ID    json.RawMessage
+			Error jsonrpc.Error
+		}
+		line, got := receive(), []string{}
+		err := json.Unmarshal([]byte(line), &replies)
+		for _, reply := range replies {
+			got = append(got, fmt.Sprintf("%s:%d", reply.ID, reply.Error.Code))
+		}
+		if slices.Sort(got); err != nil || strings.Join(got, " ") != want {
+			t.Errorf("[%s] got %.300s, %v; want %s", batch, line, err, want)
+		}
+	}
+	if send("[]"); !strings.Contains(receive(), "1 to 100") {
+		t.Error("an empty batch was not refused")
+	}
+	send, receive = converse(t, "2025-06-18", Options{})
+	if send("[" + one + "]"); !strings.Contains(receive(), "its own line") {
+		t.Error("a protocol without batches took one")
+	}
+	if send(one); !strings.Contains(receive(), `"result"`) {
+		t.Error("the relay did not go on")
 	}
 }

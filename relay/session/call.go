@@ -25,6 +25,8 @@ type Request struct {
 	Exclusive bool
 	// Progress is told while the call waits for the user.
 	Progress func(message string)
+	// Patient is for a caller with no timeout of its own.
+	Patient bool
 }
 
 // Call is one tool call's way into the browser. It is for one goroutine.
@@ -32,6 +34,7 @@ type Call struct {
 	s       *Session
 	number  int     // in the journal
 	request Request // never changed: later calls read it
+	made    time.Time
 	after   []*Call
 	done    chan struct{}
 	expects string // the tab that it is expected to use, for ordering
@@ -60,6 +63,7 @@ type Call struct {
 // Enqueue gives a call its place: after every earlier call on the same tab. The call must be ended.
 func (s *Session) Enqueue(request Request) (*Call, error) {
 	c := &Call{s: s, request: request, done: make(chan struct{}), expects: request.Tab, named: request.Tab, approved: map[string]bool{}}
+	c.made = time.Now()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.queue) >= maxQueued {

@@ -55,7 +55,7 @@ func (c *Call) joinHub(ctx context.Context, backend *Backend) error {
 	midTask := locked(s, func() bool { return s.lastTab > 0 })
 	question := protocol.Question{
 		Kind: protocol.KindTab, Site: c.destination.String(), Current: !c.destination.Known() && !midTask,
-		OnceOnly: s.options.Anonymous, Terms: true, Never: strings.Join(ruledOut, " "),
+		OnceOnly: s.options.Anonymous, Shared: s.options.OpenToAll, Terms: true, Never: strings.Join(ruledOut, " "),
 	}
 	c.approved[question.Site] = true
 	return c.ask(ctx, "a tab", func(ctx context.Context) error { return s.askForTab(ctx, backend, asked, question) })

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// callPatience is under the minute after which many clients give up on a call.
+	clientTimeout    = time.Minute // after which many clients give up on a call
 	callPatience     = 50 * time.Second
 	progressInterval = 2 * time.Second
 	denialMemory     = 30 * time.Second
@@ -51,9 +51,18 @@ func (p *prompt) leavesNoGrant() bool {
 	return p.isHelp() || strings.HasPrefix(p.topic, stepTopic) && p.err == nil
 }
 
+// patience is how long the call can still wait for the user, and reply before its client gives up.
+// A call that has outlived that moment has a client that waits longer.
+func (c *Call) patience() time.Duration {
+	if age := time.Since(c.made); age < clientTimeout && !c.request.Patient {
+		return max(callPatience-age, time.Second)
+	}
+	return callPatience
+}
+
 // ask puts a question, or joins the open one on the same topic. put shows it and applies the answer.
 func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, callPatience,
+	ctx, cancel := context.WithTimeoutCause(ctx, c.patience(),
 		fmt.Errorf("%w: the user has not answered in the browser yet. Tell them, then make the same call again", ErrWaiting))
 	defer cancel()
 	defer func() { c.grantsAt = time.Time{} }()
@@ -142,7 +151,7 @@ func (s *Session) withdrawPrompt() {
 
 // put shows a question in the session's browser, again if the socket drops meanwhile.
 func (s *Session) put(ctx context.Context, question protocol.Question) (protocol.Answer, error) {
-	question.OnceOnly, question.Terms = s.options.Anonymous, true
+	question.OnceOnly, question.Shared, question.Terms = s.options.Anonymous, s.options.OpenToAll, true
 	conn := locked(s, func() *connection { return s.conn })
 	if conn == nil || conn.bridge == nil {
 		return protocol.Answer{}, errNoUser

@@ -40,6 +40,8 @@ type Options struct {
 	AllowFiles  bool   // file: URLs may be opened
 	// Anonymous is for clients that anyone on the machine could be: stored grants do not apply to them.
 	Anonymous bool
+	// OpenToAll means that all those clients share one session, which the user is told.
+	OpenToAll bool
 	// Never is the user's never-list.
 	Never never.File
 	// DetachAfter is the quiet spell after which the debugger leaves the tabs that do not need it; zero for never.
