@@ -140,51 +140,6 @@ func TestSmallerTools(t *testing.T) {
 	a.call("get_config", nil).has(`"action": 2500`)
 }
 
-const shop = `<title>Shop</title><h1>Shop</h1><label>Name <input id="name" placeholder="Who?"></label>
-	<img alt="Logo" title="Our logo" src="data:,">
-	<ul><li data-testid="row">Apple <button>Buy</button>
-	<li data-testid="row">Pear <button onclick="this.after(confirm('Sure?') ? 'Bought' : 'Left')">Buy</button></ul>
-	<select><option value="s">Small<option value="l">Large</select><label><input type="checkbox"> Gift</label><a href="/two">Next</a>
-	<button id="load"
-	onclick="console.log('loading', 1); fetch('/api').then(r => r.text()).then(t => setTimeout(() => this.after(t), 50))">Load</button>
-	<iframe name="side" srcdoc="<button onclick='this.textContent = 1'>Inner</button>"></iframe>`
-
-var shopPages = pages{"/": shop, "/two": "<title>Two</title>", "/api": answer(200, `{"real": true}`)}
-
-func TestScriptsAgreeWithPlaywright(t *testing.T) {
-	a, s := visit(t, shopPages)
-	scripts := strings.Split(strings.TrimSpace(readFile(t, "testdata/scripts.txt").s), "\n")
-	// The code in replies must run too.
-	ran := a.fill(`textbox "Name"`, "it's").find("```js\n(.*)") + a.click(`button "Inner"`).find("```js\n(.*)")
-	scripts = append(scripts, ran+" return [await page.inputValue('#name'), await page.frameLocator('iframe').locator('button').innerText()]")
-	var expected []any
-	must(0, json.Unmarshal([]byte(node(t, "playwright.js", chromium, s.url, string(must(json.Marshal(scripts)))).s), &expected))
-	for i, script := range scripts {
-		a.open(s.url)
-		a.call("run_code_unsafe", args{"code": "async page => { " + script + " }"}).has("### Result\n" + expected[i].(string) + "\n")
-	}
-}
-
-func TestScriptsAreContained(t *testing.T) {
-	a, _ := visit(t, shopPages)
-	for code, reason := range map[string]string{
-		"page => { for (;;); }": "endless loop",
-		"page => { const all = []; for (;;) all.push(new Uint8Array(1e7)) }": "memory",
-		"page => { const f = () => f(); f() }":                               "recursed",
-		"page => require('fs')":                                              "require is not defined",
-		"page => page.video()":                                               "page.video is not supported",
-		"page => page.goto('file:///etc/passwd')":                            "refused",
-		"page => page.getByRole('button').click()":                           "3 elements",
-		"page => {": "SyntaxError",
-	} {
-		a.fails("run_code_unsafe", args{"code": code}).has(reason)
-	}
-	writeFile(t, filepath.Join(a.workspace, "s.js"), "\ufeffasync (page) => {\r\n  console.log('hi');\r\n  return page.title();\r\n};\r\n")
-	a.call("run_code_unsafe", args{"filename": "s.js"}).has(`"Shop"`, "console: hi")
-	a.call("run_code_unsafe", args{"code": "(page, args) => args", "args": args{"a": "'); throw ('", "b": []int{1}}}).
-		has(`{"a":"'); throw ('","b":[1]}`)
-}
-
 func TestStorageStateMovesBothWays(t *testing.T) {
 	s := serve(t, pages{"/": "x", "/me": echoHeader("Cookie")})
 	theirs := filepath.Join(scratch(t), "theirs.json")

@@ -9,9 +9,7 @@ func TestScriptOptionsAreHonouredOrRefused(t *testing.T) {
 	a, s := visit(t, pages{"/": `<button onclick="report('hit')"
 		onmousemove="this.title = event.shiftKey + ' ' + event.offsetX" style="border:0">Go</button>
 		<input type="checkbox" onclick="report('hit')"><select><option value="a">A<option value="b">B</select><p>1</p><p>2</p>`})
-	run := func(body string) result {
-		return a.try("run_code_unsafe", args{"code": "async page => { " + body + " }"})
-	}
+	run := a.script
 	run(`await page.click('button', { trial: true }); await page.check('input', { trial: true });
 		await page.dragAndDrop('button', 'input', { trial: true })`).ok()
 	run(`await page.hover('button', { position: { x: 3, y: 3 }, modifiers: ['Shift'] });
@@ -24,7 +22,7 @@ func TestScriptOptionsAreHonouredOrRefused(t *testing.T) {
 		`await page.click('button', { button: 'fourth' })`:                         "left, right, middle",
 		`await page.getByText('Go', { level: 1 }).click()`:                         `no option "level"`,
 		`await page.goto(page.url(), { referer: 'https://example.com' })`:          `"referer" is not supported`,
-		`await page.screenshot({ mask: [] })`:                                      `"mask" is not supported`,
+		`await page.screenshot({ omitBackground: true })`:                          `"omitBackground" is not supported`,
 		`await page.keyboard.down('a', { delay: 5 })`:                              `"delay" is not supported`,
 		`await page.textContent('p', { strict: true })`:                            "2 elements",
 		`await page.selectOption('select', { value: 'b', index: 0 }, {timeout:1})`: "no option",

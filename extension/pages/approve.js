@@ -33,7 +33,7 @@ const [heading, detail] = {
   clipboard: ['wants to read your clipboard', 'The clipboard holds something that the agent did not put there.'],
   action: [`wants to act on ${question.site}`, 'You chose to be asked first on this site. If you deny it, it is not done.'],
   help: ['needs your help', `“${question.message}” The agent sees nothing of the tab until you press Done.`],
-}[question.kind];
+}[/** @type {Exclude<typeof question.kind, 'marks'>} */ (question.kind)];
 byId('heading').replaceChildren(element('bdi', {}, question.client), ` ${heading}`);
 byId('workspace').textContent = question.workspace;
 byId('detail').textContent = detail;

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
-	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
 // These are the looks by which front ends describe the page around a step.
@@ -54,46 +53,4 @@ func whereabouts(ctx context.Context, r *engine.Reader) (engine.About, error) {
 		return engine.About{URL: withheld.Site}, nil
 	}
 	return about, err
-}
-
-// Since says how much of the logs an Observation should hold.
-type Since struct {
-	Request int // the first index
-	Console bool
-}
-
-// Observation is all that a script's events are made from.
-type Observation struct {
-	About    *engine.About      `json:"about"`
-	Frames   []engine.Frame     `json:"frames"`
-	Moves    int                `json:"moves"`
-	Dialog   *tabstate.Dialog   `json:"dialog"`
-	Choosing bool               `json:"choosing"`
-	Requests []tabstate.Request `json:"requests"`
-	Console  []tabstate.Message `json:"console"`
-}
-
-// Observe shows only what may be seen, and headers only of sites that may be acted on.
-var Observe = reading(Spec{Name: "observe", Need: Glancing, Aside: true}, observe)
-
-func observe(ctx context.Context, r *engine.Reader, since Since) (Observation, error) {
-	modals := r.Modals()
-	seen := Observation{Moves: r.Moves(), Dialog: modals.Dialog, Choosing: modals.Choosing}
-	if seen.Dialog == nil {
-		about, _ := whereabouts(ctx, r)
-		seen.About, seen.Frames = &about, r.Frames(ctx)
-	}
-	requests, _ := r.Requests(true)
-	for _, request := range requests {
-		if !r.MayAct(request.Site) {
-			request.RequestHeaders, request.ResponseHeaders = nil, nil
-		}
-		if request.Index >= since.Request {
-			seen.Requests = append(seen.Requests, request)
-		}
-	}
-	if since.Console {
-		seen.Console, _ = r.Console(ctx, true)
-	}
-	return seen, nil
 }

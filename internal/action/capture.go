@@ -17,5 +17,10 @@ var Screenshot = reading(Spec{Name: "screenshot"}, func(ctx context.Context, r *
 	return r.Screenshot(ctx, o)
 })
 
+// PDFWith prints the page with a layout.
+var PDFWith = acting(Spec{Name: "print with layout"}, func(ctx context.Context, a *engine.Actor, layout engine.PrintLayout) ([]byte, error) {
+	return a.PDFWith(ctx, layout)
+})
+
 // PDF prints the page.
 var PDF = acting(Spec{Name: "print"}, func(ctx context.Context, a *engine.Actor, _ None) ([]byte, error) { return a.PDF(ctx) })

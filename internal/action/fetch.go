@@ -27,17 +27,41 @@ type FileHead struct {
 	Type        string `json:"type"`
 	Disposition string `json:"disposition"`
 	Size        int64  `json:"size"` // 0 if it does not say
+
+	Status     int               `json:"status"`
+	StatusText string            `json:"statusText"`
+	Headers    map[string]string `json:"headers"`
+}
+
+// Outgoing is what a request sends, where it is no plain GET.
+type Outgoing struct {
+	Method  string            `json:"method"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Body    []byte            `json:"body,omitempty"`
+}
+
+// follow changes the request as a browser does on a redirect.
+func (o *Outgoing) follow(status int, sameSite bool) {
+	if status == http.StatusSeeOther && o.Method != http.MethodHead || status < http.StatusSeeOther && o.Method == http.MethodPost {
+		o.Method, o.Body = http.MethodGet, nil
+		delete(o.Headers, "content-type")
+	}
+	if !sameSite {
+		delete(o.Headers, "authorization")
+	}
 }
 
 // Receiver takes a file as it arrives. Reading fails past MaxBytes, and if the transfer breaks off.
 type Receiver struct {
 	MaxBytes int64
+	Failures bool // it takes an answer with any status
 	Receive  func(head FileHead, content io.Reader) error
 }
 
 // FetchArgs is an address of the page's own site, or one that needs no site.
 type FetchArgs struct {
-	URL string
+	URL     string
+	Request *Outgoing // a redirect changes it for the next hop
 	Receiver
 }
 
@@ -50,13 +74,17 @@ var Fetch = acting(Spec{Name: "fetch file"}, func(ctx context.Context, a *engine
 	if to := site.Of(args.URL); to.Known() && !a.MayAct(to) {
 		return "", &engine.WithheldError{Site: to.String()}
 	}
-	if err := a.Tell(ctx, d, "openFile", nil, args.URL); err != nil {
+	if err := a.Tell(ctx, d, "openFile", nil, args.URL, args.Request); err != nil {
 		return "", err
 	}
 	if redirected, err := args.take(ctx, d, args.URL); !redirected {
 		return "", err
 	}
-	return a.RedirectOf(ctx, args.URL)
+	to, status, err := a.RedirectOf(ctx, args.URL)
+	if args.Request != nil {
+		args.Request.follow(status, site.Of(to) == site.Of(args.URL))
+	}
+	return to, err
 })
 
 // OwnFile says what kind of file the tab shows.
@@ -105,7 +133,7 @@ func (to Receiver) take(ctx context.Context, d *engine.Document, address string)
 		return head.Redirected, err
 	case head.Failed:
 		return false, ErrNotFetched
-	case head.Status/100 != 2:
+	case head.Status/100 != 2 && !to.Failures:
 		return false, fmt.Errorf("the site answered %d %s; check the address, and that the user is logged in",
 			head.Status, http.StatusText(head.Status))
 	case head.Size > to.MaxBytes:
@@ -118,7 +146,6 @@ func (to Receiver) take(ctx context.Context, d *engine.Document, address string)
 // fileStep is an answer of the helper's files.js.
 type fileStep struct {
 	FileHead
-	Status     int    `json:"status"`
 	Redirected bool   `json:"redirected"`
 	Data       []byte `json:"data"`
 	Waiting    bool   `json:"waiting"`

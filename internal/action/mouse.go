@@ -42,20 +42,26 @@ var MoveMouse = acting(Spec{Name: "move mouse", Changes: true}, done(func(ctx co
 	return a.ActAt(ctx, args.To, func(in engine.Input) error { return in.Glide(ctx, args.To, args.Steps) })
 })).shownAs(func(args MoveArgs, _ None) []locator.Call { return on("mouse", "move", args.To.X, args.To.Y) })
 
+// ButtonArgs name a button, and which of several clicks in a row it makes.
+type ButtonArgs struct {
+	Button string
+	Count  int
+}
+
 // MouseDown presses a button where the pointer is, and MouseUp releases one.
 var (
-	MouseDown = buttonAction("down", engine.Input.Down)
-	MouseUp   = buttonAction("up", engine.Input.Up)
+	MouseDown = buttonAction("down")
+	MouseUp   = buttonAction("up")
 )
 
-func buttonAction(name string, send func(engine.Input, context.Context, string) error) *Action[string, None] {
-	return acting(Spec{Name: "mouse " + name, Changes: true}, done(func(ctx context.Context, a *engine.Actor, button string) error {
-		if err := ClearButton(ctx, a.Clipboard(), button); err != nil {
+func buttonAction(name string) *Action[ButtonArgs, None] {
+	return acting(Spec{Name: "mouse " + name, Changes: true}, done(func(ctx context.Context, a *engine.Actor, args ButtonArgs) error {
+		if err := ClearButton(ctx, a.Clipboard(), args.Button); err != nil {
 			return err
 		}
-		return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return send(in, ctx, button) })
-	})).shownAs(func(button string, _ None) []locator.Call {
-		return on("mouse", name, buttonOptions(ClickOptions{Button: button})...)
+		return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return in.Button(ctx, args.Button, name == "down", max(args.Count, 1)) })
+	})).shownAs(func(args ButtonArgs, _ None) []locator.Call {
+		return on("mouse", name, buttonOptions(ClickOptions{Button: args.Button, Count: args.Count})...)
 	})
 }
 

@@ -75,6 +75,12 @@ func init() {
 	Paste.repeat = func(text string, _ None) []locator.Call { return on("keyboard", "paste", text) }
 	SelectWords.repeat = repeatSelection
 	Evaluate.repeat = repeatScript
+	RunInPage.repeat = func(call PageCall, _ Called) []locator.Call {
+		if !call.Plain() {
+			return on(journal.ByHand, "evaluate")
+		}
+		return repeatScript(call.Script, nil)
+	}
 
 	AnswerDialog.repeat = func(answer DialogAnswer, _ None) []locator.Call {
 		switch {
@@ -86,6 +92,7 @@ func init() {
 			return on(journal.OnDialog, "accept", *answer.Text)
 		}
 	}
+	AnswerChooserWith.repeat = func(args UploadArgs, _ None) []locator.Call { return on(journal.OnChooser, "setFiles", args.Paths) }
 	AnswerChooser.repeat = func(paths []string, _ None) []locator.Call { return on(journal.OnChooser, "setFiles", paths) }
 
 	WaitForText.repeat = func(want TextState, code string) []locator.Call {

@@ -73,6 +73,25 @@ func answerChooser(ctx context.Context, a *engine.Actor, args UploadArgs) error 
 	})
 }
 
+// OpenChooser is the waiting file chooser. Element is its input, if that is in the document.
+type OpenChooser struct {
+	Place    engine.Place `json:"place"`
+	Element  int          `json:"element"`
+	Multiple bool         `json:"multiple"`
+}
+
+// DescribeChooser tells of the waiting file chooser.
+var DescribeChooser = acting(Spec{Name: "describe chooser", Aside: true},
+	func(ctx context.Context, a *engine.Actor, _ None) (chooser OpenChooser, err error) {
+		d, _, err := a.Chooser(ctx)
+		if err != nil {
+			return chooser, err
+		}
+		chooser.Place = a.PlaceOf(d)
+		err = a.Tell(ctx, d, "describeChooser", &chooser)
+		return chooser, err
+	})
+
 // DropArgs are the arguments of Drop.
 type DropArgs struct {
 	UploadArgs

@@ -11,27 +11,26 @@ import (
 
 // RedirectOf returns where the newest fetch of an address was told to go, which a script cannot learn.
 // The result is for the gate: it may be of a site that the agent must not know more of.
-func (a *Actor) RedirectOf(ctx context.Context, address string) (string, error) {
+func (a *Actor) RedirectOf(ctx context.Context, address string) (location string, status int, err error) {
 	address, _, _ = strings.Cut(address, "#")
-	var location string
-	err := a.page.until(ctx, a.timeout, func() bool {
+	err = a.page.until(ctx, a.timeout, func() bool {
 		requests, _ := a.page.state.Requests.List(true)
 		for _, r := range slices.Backward(requests) {
 			if cut, long := strings.CutSuffix(r.URL, "…"); !r.Redirected && (r.URL == address || long && strings.HasPrefix(address, cut)) {
-				location = r.ResponseHeaders["location"]
+				location, status = r.ResponseHeaders["location"], r.Status
 				break
 			}
 		}
 		return location != ""
 	})
 	if errors.Is(err, ErrTimedOut) {
-		return "", errors.New("the site redirected, but the browser did not say where to; navigate to the address instead")
+		return "", 0, errors.New("the site redirected, but the browser did not say where to; navigate to the address instead")
 	} else if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	to, err := site.ParseURL(location, address)
 	if err != nil || to.Protocol != "http:" && to.Protocol != "https:" {
-		return "", errors.New("the site redirected to something other than a web address, which is not followed")
+		return "", 0, errors.New("the site redirected to something other than a web address, which is not followed")
 	}
-	return to.Href, nil
+	return to.Href, status, nil
 }

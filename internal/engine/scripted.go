@@ -153,18 +153,6 @@ func (a *Actor) EvaluateIn(
 	return result, cmp.Or(err, failure)
 }
 
-// Await is Tell for a method that may take as long as a navigation.
-func (a *Actor) Await(ctx context.Context, d *Document, method string, result any, args ...any) error {
-	if err := a.Unasking().require(ctx, d.site); err != nil {
-		return err
-	}
-	answer, err := d.awaitScript(ctx, d.invoke(Act, method, args...))
-	if err != nil {
-		return Sealed(err)
-	}
-	return unpack(answer, result)
-}
-
 // Preload runs a script at the start of each new document of the tab, on whichever site, until stop is called.
 func (a *Actor) Preload(source string) (stop func(), err error) {
 	preloader, err := driver.As[driver.Preloader](a.page.tab, "run a script before a page's own")

@@ -146,7 +146,7 @@ func (w *writer) call(page string, call locator.Call) string {
 	case journal.ByHand:
 		w.flaw = "no script can do it"
 		return call.Method
-	case "keyboard", "mouse":
+	case "keyboard", "mouse", "touchscreen":
 		receiver += "." + call.On
 	default:
 		receiver = w.locator(page, call.On)

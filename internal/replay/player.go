@@ -13,8 +13,8 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/flow"
 	"github.com/mcpextension/mcp-extension/internal/journal"
+	"github.com/mcpextension/mcp-extension/internal/scripting"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/script"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -55,7 +55,8 @@ func (p *Player) Play(ctx context.Context, args map[string]any) (run Run) {
 	if err != nil {
 		return Run{Err: err, Halted: true}
 	}
-	outcome, err := script.RunWith(ctx, script.Program{Code: p.Source, Args: args}, c, p.Workspace)
+	program := scripting.Program{Code: p.Source, Args: args, Workspace: p.Workspace, CollectDownloads: p.CollectDownloads}
+	outcome, err := scripting.Run(ctx, program, c)
 	if modals, _ := session.Do(ctx, c, action.Modals, action.None{}); err == nil && modals.Dialog != nil {
 		err = fmt.Errorf("the page opened a dialog that the flow does not answer: %.200q", modals.Dialog.Message)
 	}

@@ -62,8 +62,6 @@ func (v *values) check(launching bool) error {
 		_, isNumber := s.fallback.(int)
 		switch {
 		case !v.given(s.name):
-		case s.scope == refused:
-			return fmt.Errorf("--%s is not supported: %s", s.name, s.help)
 		case s.scope == launchOnly && !launching:
 			return fmt.Errorf("--%s is for a browser that mcp-extension starts itself. Use:\n\n  %s", s.name, v.launchLine())
 		case s.scope == relayOnly && launching:
@@ -127,6 +125,13 @@ func (v *values) toolOptions(home string, launching bool) (tools.Options, error)
 	}
 	if o.MaxReplyBytes < leastReply {
 		return o, fmt.Errorf("--max-reply-bytes must be at least %d", leastReply)
+	}
+	for _, path := range v.list("init-page", ";") {
+		source, err := files.ReadText(path)
+		if err != nil {
+			return o, fmt.Errorf("--init-page cannot be read: %w", err)
+		}
+		o.InitPages = append(o.InitPages, string(source))
 	}
 	dir, err := filepath.Abs(cmp.Or(v.text("output-dir"), filepath.Join(home, "output")))
 	o.Output = files.Output{Dir: dir, MaxBytes: int64(v.number("output-max-size"))}

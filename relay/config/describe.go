@@ -18,7 +18,7 @@ func Describe() (all []Description) {
 	for _, s := range settings {
 		all = append(all, Description{
 			Name: s.name, Help: s.help, Default: s.fallback, Choices: strings.Fields(s.choices), Variables: s.variables(), Key: s.key,
-			LaunchOnly: s.scope == launchOnly, RelayOnly: s.scope == relayOnly, Refused: s.scope == refused,
+			LaunchOnly: s.scope == launchOnly, RelayOnly: s.scope == relayOnly,
 		})
 	}
 	return all

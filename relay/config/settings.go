@@ -7,7 +7,6 @@ const (
 	anywhere scope = iota
 	launchOnly
 	relayOnly // it is about a browser that the relay does not own
-	refused   // help gives the reason
 )
 
 // setting is one flag, with its environment variables and its key in the config file.
@@ -80,6 +79,8 @@ var settings = []setting{
 	{name: "timeout-settle", fallback: 500, key: "timeouts.settle",
 		help: "longest timer, in ms, that an action waits for; it waits six times that in all"},
 	{name: "test-id-attribute", fallback: "data-testid", key: "testIdAttribute", help: "attribute of getByTestId"},
+	{name: "init-page", fallback: []string{}, isPath: true, key: "browser.initPage",
+		help: "module whose default export is run on each tab's page, as a script"},
 	{name: "init-script", fallback: []string{}, isPath: true, key: "browser.initScript",
 		help: "JavaScript files to run before each page's own scripts"},
 	{name: "viewport-size", fallback: "", key: "browser.contextOptions.viewport", help: "size of the viewport, such as 1280x720"},
@@ -141,7 +142,4 @@ var settings = []setting{
 	{name: "sandbox", fallback: false, scope: launchOnly, help: "use the browser's sandbox even as root"},
 	{name: "no-sandbox", fallback: false, key: "!browser.launchOptions.chromiumSandbox", scope: launchOnly,
 		help: "turn the browser's sandbox off"},
-
-	{name: "init-page", fallback: []string{}, isPath: true, key: "browser.initPage", scope: refused,
-		help: "it needs Node; use --init-script or browser_run_code_unsafe"},
 }

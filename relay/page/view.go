@@ -103,12 +103,12 @@ func (v *View) MoveMouse(ctx context.Context, to Point, steps int) error {
 
 // MouseDown presses a button where the pointer is.
 func (v *View) MouseDown(ctx context.Context, button string) error {
-	return do(ctx, v, action.MouseDown, button)
+	return do(ctx, v, action.MouseDown, action.ButtonArgs{Button: button})
 }
 
 // MouseUp releases a button where the pointer is.
 func (v *View) MouseUp(ctx context.Context, button string) error {
-	return do(ctx, v, action.MouseUp, button)
+	return do(ctx, v, action.MouseUp, action.ButtonArgs{Button: button})
 }
 
 // Wheel turns the mouse wheel where the pointer is.

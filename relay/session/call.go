@@ -27,6 +27,8 @@ type Request struct {
 	Progress func(message string)
 	// Patient is for a caller with no timeout of its own.
 	Patient bool
+	// SetUp, if set, runs once in each tab, before the first action there.
+	SetUp func(ctx context.Context, c *Call, tab *Tab) error
 }
 
 // Call is one tool call's way into the browser. It is for one goroutine.
@@ -54,6 +56,10 @@ type Call struct {
 	intent      *intent         // that step, if Do runs it
 	popups      int
 	knownTabs   int
+	untold      []string // see AwaitDownload
+
+	trunk    *Call  // that it is a Branch of
+	borrowed []*Tab // whose turns it holds for its branches
 
 	running  underWay
 	unlogged []store.Activity
@@ -166,13 +172,23 @@ func (c *Call) takeTab(ctx context.Context) (*Tab, error) {
 	if err != nil || tab == c.tab {
 		return tab, err
 	}
+	if err := c.awaitTurn(ctx, tab); err != nil {
+		return nil, err
+	}
+	c.tab, c.popups, c.knownTabs = tab, tab.page.Popups(), locked(c.s, func() int { return c.s.lastTab })
+	return tab, nil
+}
+
+func (c *Call) awaitTurn(ctx context.Context, tab *Tab) error {
+	if c.trunk != nil {
+		return c.trunk.borrow(ctx, tab)
+	}
 	c.yieldTab()
 	select {
 	case tab.turn <- struct{}{}:
-		c.tab, c.popups, c.knownTabs = tab, tab.page.Popups(), locked(c.s, func() int { return c.s.lastTab })
-		return tab, nil
+		return nil
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 }
 
@@ -180,6 +196,10 @@ func (c *Call) takeTab(ctx context.Context) (*Tab, error) {
 func (c *Call) attach(ctx context.Context, prepare func(*engine.Page) error) (*engine.Page, error) {
 	for attempt := range 4 {
 		tab, err := c.takeTab(ctx)
+		if err == nil && !tab.setUp && c.trunk == nil && c.request.SetUp != nil {
+			tab.setUp = true
+			err = c.request.SetUp(ctx, c, tab)
+		}
 		if err != nil && !errors.Is(err, driver.Detached) {
 			return nil, err
 		}

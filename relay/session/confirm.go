@@ -28,10 +28,10 @@ var (
 	// Any other is asked about, so a new action is too.
 	onlyLook = []string{
 		"enter", "write locator", "highlight", "unhighlight", "list routes", "remove routes",
-		"verify element", "verify text", "verify list", "verify checked",
+		"verify element", "verify text", "verify list", "verify checked", "use handles", "adopt element", "describe chooser",
 	}
 	// standing are the steps that go on acting afterwards, when there is no step to ask about.
-	standing = []string{"add route", "set offline"}
+	standing = []string{"add route", "set offline", "add init script"}
 )
 
 // intent is the step that is under way, on its way past the sites that ask before each action.

@@ -84,7 +84,7 @@ func (c *Call) connect(ctx context.Context) error {
 	if connected, err := s.revive(ctx); connected || err != nil {
 		return err
 	}
-	c.grantsAt = time.Time{}
+	c.root().grantsAt = time.Time{}
 	backend, err := s.enterBackend(ctx)
 	if err != nil {
 		return err

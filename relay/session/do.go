@@ -89,7 +89,7 @@ func (c *Call) endStep(ctx context.Context, name string, started time.Time, err 
 		entry.Tab = c.tab.Name
 	}
 	c.s.journal.Add(entry)
-	c.logStep(entry, c.showStep(ctx, entry, err))
+	c.root().logStep(entry, c.showStep(ctx, entry, err))
 	c.step = journal.Entry{}
 }
 

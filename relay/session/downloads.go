@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -67,7 +68,8 @@ func (s *Session) pageDownloads() (downloads []tabstate.Download) {
 // With collect set, files are moved to output. One that is still being copied counts as still downloading.
 func (c *Call) Downloads(ctx context.Context, output files.Output, collect bool) (all, changed []Download) {
 	s := c.s
-	news := c.noticeDownloads(output, collect)
+	news := append(c.untold, c.noticeDownloads(output, collect)...)
+	c.untold = nil
 	c.awaitCopies(ctx)
 
 	s.collecting.Lock()
@@ -88,6 +90,24 @@ func (c *Call) Downloads(ctx context.Context, output files.Output, collect bool)
 		}
 	}
 	return all, changed
+}
+
+// AwaitDownload waits for the end of one of a tab's downloads, and leaves the news of it for the next call of Downloads.
+func (c *Call) AwaitDownload(ctx context.Context, id string, output files.Output, collect bool) (Download, error) {
+	for root := c.root(); ; {
+		all, changed := root.Downloads(ctx, output, collect)
+		for _, d := range changed {
+			root.untold = append(root.untold, d.guid)
+		}
+		if i := slices.IndexFunc(all, func(d Download) bool { return d.guid == id }); i < 0 {
+			return Download{}, errors.New("the download is no longer known; start it again")
+		} else if all[i].Ended() {
+			return all[i], nil
+		}
+		if err := engine.Sleep(ctx, 30*time.Millisecond); err != nil {
+			return Download{}, err
+		}
+	}
 }
 
 // noticeDownloads enters what the tabs have newly reported, starts fetching what has ended, and returns the GUIDs of the news.

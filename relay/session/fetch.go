@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
@@ -17,13 +18,24 @@ const maxRedirects = 10
 // Fetch gets a file with the cookies of the call's tab, which stays on its page. No request goes to a site before the gate has cleared it.
 func (c *Call) Fetch(ctx context.Context, address string, to action.Receiver) error {
 	spec := action.Spec{Name: "save file", Need: action.Acting, Subject: tabstate.Clip(address, 2000)}
+	return c.fetch(ctx, spec, action.FetchArgs{URL: address, Receiver: to}, maxRedirects)
+}
+
+// Send is Fetch for a script's request, which may be made while the tab waits for a page.
+func (c *Call) Send(ctx context.Context, args action.FetchArgs, redirects int) error {
+	subject := fmt.Sprintf("%s %s\n%s", args.Request.Method, args.URL, args.Request.Body)
+	spec := action.Spec{Name: "send request", Need: action.AnyTab, Subject: strings.TrimSpace(subject)}
+	return c.fetch(ctx, spec, args, min(redirects, 2*maxRedirects))
+}
+
+func (c *Call) fetch(ctx context.Context, spec action.Spec, args action.FetchArgs, redirects int) error {
 	_, err := Do(ctx, c, action.OfSession(spec, func(ctx context.Context) (err error) {
-		for range maxRedirects + 1 {
-			if address, err = c.fetchOnce(ctx, action.FetchArgs{URL: address, Receiver: to}); err != nil || address == "" {
+		for range redirects + 1 {
+			if args.URL, err = c.fetchOnce(ctx, args); err != nil || args.URL == "" {
 				return err
 			}
 		}
-		return fmt.Errorf("the site redirected more than %d times; check that the user is logged in", maxRedirects)
+		return fmt.Errorf("the site redirected more than %d times; check that the user is logged in", redirects)
 	}), action.None{})
 	return err
 }
@@ -35,14 +47,15 @@ func (c *Call) fetchOnce(ctx context.Context, args action.FetchArgs) (redirect s
 		return action.Fetch.Run(ctx, c.tab.page, gate{c}, args)
 	}
 	if !where.OnWeb() {
-		return "", errors.New("only http, https, blob and data addresses can be saved")
+		return "", errors.New("only http, https, blob and data addresses can be fetched")
 	}
 	if err := (gate{c}).Require(ctx, where, engine.Act); err != nil {
 		return "", err
 	}
-	if where == c.tab.page.Site() {
-		// The page's own content security policy may forbid it.
-		if redirect, err = action.Fetch.Run(ctx, c.tab.page, gate{c}, args); !errors.Is(err, action.ErrNotFetched) {
+	if where == c.tab.page.Site() && engine.NewReader(c.tab.page, gate{c}).Answers() {
+		// The page's own content security policy may forbid it. But a request that may have changed something is not sent twice.
+		redirect, err = action.Fetch.Run(ctx, c.tab.page, gate{c}, args)
+		if !errors.Is(err, action.ErrNotFetched) || args.Request != nil && args.Request.Method != http.MethodGet {
 			return redirect, err
 		}
 	}

@@ -47,11 +47,12 @@ func (s *Session) grants() consent.Grants {
 }
 
 func (c *Call) currentGrants() consent.Grants {
-	if time.Since(c.grantsAt) > grantsFreshFor {
-		c.grants = c.s.grants()
-		c.grantsAt = time.Now()
+	root := c.root()
+	if time.Since(root.grantsAt) > grantsFreshFor {
+		root.grants = c.s.grants()
+		root.grantsAt = time.Now()
 	}
-	return c.intent.raise(c.grants)
+	return c.intent.raise(root.grants)
 }
 
 // gate implements engine.Gate for one call.

@@ -28,9 +28,15 @@ const secret = "hunter2"
 func argumentsFor(a action.Registered) any {
 	enter, _ := action.ParseKeys("Enter")
 	discard := action.Receiver{Receive: func(action.FileHead, io.Reader) error { return nil }}
+	code := func() string { return "() => 1" }
+	if a.Args == reflect.TypeFor[action.PageCall]() {
+		return action.PageCall{Wrapped: code, Plain: func() bool { return true }}
+	}
 	if args, special := map[string]any{
-		"navigate": homePage, "traverse": -1, "resize": engine.Size{Width: 1, Height: 1},
-		"press": enter, "key down": enter, "key up": enter, "mouse down": "left", "mouse up": "left",
+		"adopt element": action.Offer{Code: func(string) string { return code() }}, "approve address": homePage,
+		"add init script": action.PreloadArgs{Sites: func() []site.Site { return nil }, Stop: func(func()) {}},
+		"navigate":        homePage, "traverse": -1, "resize": engine.Size{Width: 1, Height: 1},
+		"press": enter, "key down": enter, "key up": enter,
 		"type": action.TypeArgs{Text: action.Text{Value: "a"}}, "verify text": "a",
 		"verify checked": action.FieldValue{Target: button(), Text: action.Text{Value: "false"}},
 		"read request":   1, "read request body": 1, "read response body": 1,

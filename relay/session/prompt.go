@@ -65,7 +65,7 @@ func (c *Call) ask(ctx context.Context, topic string, put func(context.Context) 
 	ctx, cancel := context.WithTimeoutCause(ctx, c.patience(),
 		fmt.Errorf("%w: the user has not answered in the browser yet. Tell them, then make the same call again", ErrWaiting))
 	defer cancel()
-	defer func() { c.grantsAt = time.Time{} }()
+	defer func() { c.root().grantsAt = time.Time{} }()
 	for {
 		p, err := c.s.joinPrompt(topic, put)
 		if err != nil {

@@ -32,6 +32,7 @@ type Tab struct {
 	opener int
 	joined time.Time
 	begun  bool          // a step has changed it; only the call that has its turn uses this
+	setUp  bool          // likewise, for Request.SetUp
 	jar    string        // the isolated context that it is in, if any
 	turn   chan struct{} // held by the call that is using the tab
 }

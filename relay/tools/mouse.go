@@ -45,13 +45,13 @@ var mouseTools = []*Tool{
 	{
 		Name: "browser_mouse_down", Description: "Press a mouse button where the pointer is.", Capability: "vision",
 		handler: handle(func(ctx context.Context, c *call, args mouseButton) error {
-			return run(ctx, c, action.MouseDown, args.Button)
+			return run(ctx, c, action.MouseDown, action.ButtonArgs{Button: args.Button})
 		}),
 	},
 	{
 		Name: "browser_mouse_up", Description: "Release a mouse button where the pointer is.", Capability: "vision",
 		handler: handle(func(ctx context.Context, c *call, args mouseButton) error {
-			return run(ctx, c, action.MouseUp, args.Button)
+			return run(ctx, c, action.MouseUp, action.ButtonArgs{Button: args.Button})
 		}),
 	},
 	{

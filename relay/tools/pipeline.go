@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
@@ -30,6 +31,7 @@ type Options struct {
 	AbsolutePaths bool
 	SaveSession   bool
 	WebMCP        bool
+	InitPages     []string // the code of each module
 
 	Home         string
 	Output       files.Output
@@ -46,6 +48,7 @@ type Runner struct {
 	Session    *session.Session
 	transcript transcript
 	downloaded downloaded
+	paused     atomic.Pointer[pausedScript]
 }
 
 // Request is a call as the client made it.
@@ -80,6 +83,7 @@ type call struct {
 	options    *Options
 	workspace  files.Workspace
 	downloaded *downloaded
+	paused     *atomic.Pointer[pausedScript]
 	progress   func(message string) // nil if the client wants none
 	reply      reply
 }
@@ -88,9 +92,11 @@ type call struct {
 func (r *Runner) Run(ctx context.Context, request Request) Result {
 	tool := request.Tool
 	args, err := tool.decode(request.Arguments)
-	var queued *session.Call
+	c := &call{options: &r.Options, downloaded: &r.downloaded, paused: &r.paused, progress: request.Progress}
 	if err == nil {
-		queued, err = r.Session.Enqueue(session.Request{Tool: tool.Name, Tab: args.tab, Exclusive: tool.exclusive, Progress: request.Progress})
+		c.Call, err = r.Session.Enqueue(session.Request{
+			Tool: tool.Name, Tab: args.tab, Exclusive: tool.exclusive, Progress: request.Progress, SetUp: c.initPage,
+		})
 	}
 	if request.Queued != nil {
 		request.Queued()
@@ -98,10 +104,10 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 	if err != nil {
 		return Result{Text: "### Error\n" + defuse(err.Error()), IsError: true}
 	}
-	c := &call{Call: queued, options: &r.Options, downloaded: &r.downloaded, progress: request.Progress, workspace: files.Workspace{
+	c.workspace = files.Workspace{
 		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted,
 		Downloaded: r.downloaded.has,
-	}}
+	}
 	if len(args.ignored) > 0 {
 		c.reply.event("Arguments that %s does not have were ignored: %.200s", tool.Name, strings.Join(args.ignored, ", "))
 	}

@@ -25,6 +25,7 @@ var recordingTools = inFamily("devtools", []*Tool{
 			return c.onSession(ctx, "stop recording", action.NoPage, func(context.Context) error { return c.stopRecording() })
 		}),
 	},
+	resumeTool,
 })
 
 func (c *call) stopRecording() error {

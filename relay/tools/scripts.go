@@ -5,14 +5,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/replay"
+	"github.com/mcpextension/mcp-extension/internal/scripting"
 	"github.com/mcpextension/mcp-extension/relay/files"
-	"github.com/mcpextension/mcp-extension/relay/script"
+	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
 var scriptTools = []*Tool{
@@ -84,12 +87,14 @@ func readableJSON(value json.RawMessage) string {
 	}
 }
 
-func runCode(ctx context.Context, c *call, args struct {
+type codeArguments struct {
 	Code     string         `json:"code,omitzero" doc:"async (page, args) => { … }"`
 	Args     map[string]any `json:"args,omitzero" doc:"Data for it"`
 	Filename string         `json:"filename,omitzero" doc:"Or a workspace file that holds it"`
 	SaveAs   string         `json:"saveAs,omitzero" doc:"A workspace file for the text it returns"`
-}) error {
+}
+
+func runCode(ctx context.Context, c *call, args codeArguments) error {
 	if args.Filename != "" {
 		path, err := c.workspace.Readable(args.Filename)
 		if err != nil {
@@ -112,8 +117,27 @@ func runCode(ctx context.Context, c *call, args struct {
 	}
 	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
 	c.reply.code = []locator.Call{{Function: args.Code}}
-	outcome, err := script.RunWith(ctx, script.Program{Code: args.Code, Args: args.Args}, c.Call, c.workspace)
-	if args.SaveAs != "" && err == nil {
+	outcome, err := scripting.Run(ctx, scripting.Program{
+		Code: args.Code, Args: args.Args, MayPause: slices.Contains(c.options.Capabilities, resumeTool.Capability),
+		Workspace: c.workspace, CollectDownloads: c.options.OutputChosen,
+	}, c.Call)
+	return c.reportScript(ctx, args, outcome, err)
+}
+
+// initPage runs the modules of --init-page in a tab.
+func (c *call) initPage(ctx context.Context, within *session.Call, tab *session.Tab) error {
+	for _, code := range c.options.InitPages {
+		if _, err := scripting.Run(ctx, scripting.Program{Code: code, InitPage: true, Tab: tab, Workspace: c.workspace}, within); err != nil {
+			return fmt.Errorf("--init-page failed in this tab, and is not run there again: %w", err)
+		}
+	}
+	return nil
+}
+
+func (c *call) reportScript(ctx context.Context, args codeArguments, outcome scripting.Outcome, err error) error {
+	if outcome.Paused != nil {
+		c.keepPaused(outcome, args)
+	} else if args.SaveAs != "" && err == nil {
 		err = c.deliver("Result", toFile{args.SaveAs}, asText(outcome.Value))
 	}
 	if outcome.Value != nil && (args.SaveAs == "" || err != nil) { // The steps have run, so their result must not be lost.

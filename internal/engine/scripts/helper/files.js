@@ -25,10 +25,16 @@ const base64 = parts =>
 /** Yields the head, then the pieces. @param {string} url @param {RequestInit} options @returns {AsyncGenerator<Step, Step>} */
 async function* transfer(url, options) {
   try {
-    const { type, status, headers, body } = await fetch(url, { ...options, credentials: 'include', redirect: 'manual' });
+    const { type, status, statusText, headers, body } = await fetch(url, {
+      ...options,
+      credentials: 'include',
+      redirect: 'manual',
+    });
     yield {
       redirected: type === 'opaqueredirect',
       status,
+      statusText,
+      headers: Object.fromEntries(headers),
       type: headers.get('content-type') ?? '',
       disposition: headers.get('content-disposition') ?? '',
       size: Math.min(Number(headers.get('content-length')) || 0, Number.MAX_SAFE_INTEGER),
@@ -51,15 +57,19 @@ async function* transfer(url, options) {
   }
 }
 
-/** @param {string} url @param {RequestCache} cache */
-export function openFile(url, cache = 'no-cache') {
+/**
+ * @param {string} url
+ * @param {{method?: string, headers?: Record<string, string>, body?: string, cache?: RequestCache} | null} [request] The body is base64.
+ */
+export function openFile(url, request) {
   closeFile();
   running = new AbortController();
-  steps = transfer(url, { cache, signal: running.signal });
+  const body = request?.body ? Uint8Array.from(atob(request.body), letter => letter.charCodeAt(0)) : undefined;
+  steps = transfer(url, { cache: 'no-cache', ...request, body, signal: running.signal });
 }
 
 /** The document's own file, from the cache if it is there. */
-export const openOwnFile = () => openFile(location.href, 'force-cache');
+export const openOwnFile = () => openFile(location.href, { cache: 'force-cache' });
 
 /** Answers soon whatever the server does, so that a slow one is not taken for a stuck page. @returns {Promise<Step>} */
 export async function nextOfFile() {

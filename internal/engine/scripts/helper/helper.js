@@ -16,6 +16,7 @@ import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
 import { takePasswords } from './passwords.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, swallowClick, verdict } from './pointer.js';
+import { expectElement, propertiesOf, takeElement } from './properties.js';
 import { handleFor, held } from './refs.js';
 import { copyDocument } from './replica.js';
 import { isDisabled, isPassword, roleOf } from './roles.js';
@@ -27,7 +28,7 @@ import { adoptNumbering, hasBeenSeen, snapshot } from './snapshot.js';
 import { clearStage, showCallout, showCard } from './stage.js';
 import { beginGuard, endGuard, heardInput, takeSurfaces } from './surfaces.js';
 import { awaitHandOver, beginTyping, continueTyping, endTyping } from './typing.js';
-import { answerChooser, dropOn, holdChooser, receiveChunk, setFiles } from './uploads.js';
+import { answerChooser, describeChooser, dropOn, holdChooser, receiveChunk, setFiles } from './uploads.js';
 
 /** @typedef {import('./frames.js').Point} Point */
 
@@ -208,8 +209,12 @@ const acts = {
   sawPointer,
   verdict,
   openFile,
+  propertiesOf,
+  expectElement,
+  takeElement,
   receiveChunk,
   holdChooser,
+  describeChooser,
   answerChooser,
   showCard,
   showCallout,

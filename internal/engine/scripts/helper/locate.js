@@ -49,7 +49,7 @@ function stateOf(element, role, name) {
 }
 
 /** @param {Element} element */
-const descriptionOf = element =>
+export const descriptionOf = element =>
   collapse(
     referencedBy(element, 'aria-describedby')
       .map(source => source.textContent)

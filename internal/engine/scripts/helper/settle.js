@@ -129,7 +129,7 @@ export async function settle(limitMs) {
 const afterDueTasks = () =>
   new Promise(resolve => {
     setTimeout(resolve, globalThis.scheduler ? SLICES_MS : 0);
-    globalThis.scheduler?.postTask(resolve, { priority: 'background' });
+    globalThis.scheduler?.postTask(() => resolve(undefined), { priority: 'background' });
   });
 
 /** @param {number} limitMs */

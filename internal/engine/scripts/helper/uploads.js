@@ -1,6 +1,7 @@
 // Files for a file input or a drop.
 import { Obstacle, sketch } from './dom.js';
 import { announce, fieldOf } from './fields.js';
+import { handleFor } from './refs.js';
 import { answerPicker } from './surfaces.js';
 
 /** @type {Uint8Array<ArrayBuffer>[][]} */
@@ -64,6 +65,11 @@ let chooserInput;
 export function holdChooser(input) {
   chooserInput = input;
 }
+
+export const describeChooser = () => ({
+  element: chooserInput?.isConnected ? handleFor(chooserInput) : 0,
+  multiple: chooserInput?.hasAttribute('multiple') ?? true,
+});
 
 /** @param {FileInfo[]} files */
 export function answerChooser(files) {

@@ -1,31 +1,9 @@
-// What scripts expect to find and goja lacks: timers, console and URL.
-import { post } from './channel.js';
-
-/** @type {Map<number, () => void>} */
-export const timers = new Map();
-let lastTimer = 0;
-
-/** @param {boolean} repeats */
-const timerFunction =
-  repeats =>
-  (/** @type {Function} */ callback, ms = 0, /** @type {unknown[]} */ ...args) => {
-    const id = ++lastTimer;
-    timers.set(id, () => {
-      if (repeats) native.startTimer(id, Math.max(ms, 1));
-      else timers.delete(id);
-      callback(...args);
-    });
-    native.startTimer(id, ms);
-    return id;
-  };
-
-/** @param {number} ms @returns {Promise<void>} */
-export const sleep = ms => new Promise(resolve => timerFunction(false)(resolve, ms));
+// URL and URLSearchParams, which goja lacks.
 
 /** @param {string} text */
 const decodeQuery = text => decodeURIComponent(text.replace(/\+/g, ' '));
 
-class SearchParams {
+export class SearchParams {
   /** @param {string | Record<string, string> | string[][]} [init] @param {() => void} [changed] */
   constructor(init = '', changed = () => {}) {
     /** @type {string[][]} */
@@ -70,6 +48,16 @@ class SearchParams {
     this.pairs.splice(at < 0 ? this.pairs.length : at, 0, [name, String(value)]);
     this.changed();
   }
+  keys() {
+    return this.pairs.map(([name]) => name).values();
+  }
+  values() {
+    return this.pairs.map(([, value]) => value).values();
+  }
+  /** @param {(value: string, name: string) => void} visit */
+  forEach(visit) {
+    for (const [name, value] of this.pairs) visit(value, name);
+  }
   entries() {
     return this.pairs[Symbol.iterator]();
   }
@@ -109,25 +97,11 @@ export class Address {
   }
 }
 
-export function installGlobals() {
-  /** @param {unknown[]} values */
-  const log = (...values) =>
-    post({
-      type: 'log',
-      name: values
-        .map(value => (typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value)))
-        .join(' ')
-        .slice(0, 1000),
-    });
-  /** @param {number} id */
-  const clear = id => timers.delete(id);
-  Object.assign(globalThis, {
-    setTimeout: timerFunction(false),
-    setInterval: timerFunction(true),
-    clearTimeout: clear,
-    clearInterval: clear,
-    console: { log, info: log, warn: log, error: log, debug: log },
-    URL: Address,
-    URLSearchParams: SearchParams,
-  });
+/** @typedef {string | RegExp | ((url: any) => boolean)} URLPattern */
+
+/** @param {URLPattern} pattern A string is a glob. @returns {(url: string) => boolean} */
+export function urlMatcher(pattern) {
+  if (typeof pattern === 'function') return url => Boolean(url) && pattern(new Address(url));
+  const regex = typeof pattern === 'string' ? new RegExp(native.glob(pattern || '**')) : pattern;
+  return url => url === pattern || url === `${pattern}/` || url.search(regex) >= 0;
 }

@@ -1,4 +1,4 @@
-package script
+package scripting
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/bundle"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/wire"
+	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
 const (
@@ -79,6 +80,14 @@ func (e *interpreter) load() (*goja.Object, error) {
 		"startTimer": func(id int, ms float64) {
 			time.AfterFunc(time.Duration(ms*float64(time.Millisecond)), func() { e.timers <- id })
 		},
+		"encode": encode,
+		"decode": func(text, encoding string) goja.ArrayBuffer { return e.vm.NewArrayBuffer(decode(text, encoding)) },
+		"glob": func(glob string) (string, error) {
+			pattern, err := session.CompileGlob(glob)
+			return fmt.Sprint(pattern), err
+		},
+		"compile": func(code string) (goja.Value, error) { return e.vm.RunScript("script", code) },
+		"line":    e.line,
 		"parseURL": func(text, base string) (string, error) {
 			parts, err := site.ParseURL(text, base)
 			return string(wire.Encode(parts)), err
@@ -88,6 +97,16 @@ func (e *interpreter) load() (*goja.Object, error) {
 		return nil, err
 	}
 	return hooks.ToObject(e.vm), nil
+}
+
+// line returns the line of the script that is being run, or 0 within the library alone.
+func (e *interpreter) line() int {
+	for _, frame := range e.vm.CaptureCallStack(maxCallDepth, nil) {
+		if frame.SrcName() == "script" {
+			return frame.Position().Line
+		}
+	}
+	return 0
 }
 
 func (e *interpreter) turn(hook goja.Value, argument any) error {

@@ -1,0 +1,164 @@
+package tests
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const shop = `<title>Shop</title><h1>Shop</h1><label>Name <input id="name" placeholder="Who?"></label>
+	<img alt="Logo" title="Our logo" src="data:,">
+	<ul><li data-testid="row">Apple <button>Buy</button>
+	<li data-testid="row">Pear <button onclick="this.after(confirm('Sure?') ? 'Bought' : 'Left')">Buy</button></ul>
+	<select><option value="s">Small<option value="l">Large</select><label><input type="checkbox"> Gift</label><a href="/two">Next</a>
+	<button id="load"
+	onclick="console.log('loading', 1); fetch('/api').then(r => r.text()).then(t => setTimeout(() => this.after(t), 50))">Load</button>
+	<iframe name="side" srcdoc="<button onclick='this.textContent = 1'>Inner</button>"></iframe>`
+
+var shopPages = pages{
+	"/": shop, "/two": "<title>Two</title>", "/api": answer(200, `{"real": true}`), "/hop": answer(302, "", "Location", "/api"),
+	"/export": attachment("data.csv", "1,2"), "/strict": answer(200, "Strict", "Content-Security-Policy", "script-src 'none'"),
+	"/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "%s %s %s %s", r.Method, r.URL.RawQuery, r.Header.Get("X-Extra"), must(io.ReadAll(r.Body)))
+	}),
+}
+
+func TestScriptsAgreeWithPlaywright(t *testing.T) {
+	a, s := visit(t, shopPages)
+	scripts := strings.Split(strings.TrimSpace(readFile(t, "testdata/scripts.txt").s), "\n")
+	// The code in replies must run too.
+	ran := a.fill(`textbox "Name"`, "it's").find("```js\n(.*)") + a.click(`button "Inner"`).find("```js\n(.*)")
+	scripts = append(scripts, ran+" return [await page.inputValue('#name'), await page.frameLocator('iframe').locator('button').innerText()]")
+	var expected []any
+	must(0, json.Unmarshal([]byte(node(t, "playwright.js", chromium, s.url, string(must(json.Marshal(scripts)))).s), &expected))
+	for i, script := range scripts {
+		a.open(s.url)
+		got := a.try("run_code_unsafe", args{"code": "async page => { " + script + " }"})
+		if !strings.Contains(got.s, "### Result\n"+expected[i].(string)+"\n") {
+			t.Errorf("%s\nPlaywright: %s\nhere: %.400s", script, expected[i], got.s)
+		}
+	}
+}
+
+func TestScriptsAreContained(t *testing.T) {
+	a, _ := visit(t, shopPages)
+	for code, reason := range map[string]string{
+		"page => { for (;;); }": "endless loop",
+		"page => { const all = []; for (;;) all.push(new Uint8Array(1e7)) }": "memory",
+		"page => { const f = () => f(); f() }":                               "recursed",
+		"page => require('fs')":                                              "require is not defined",
+		"page => page.video()":                                               "page.video is not supported",
+		"page => page.goto('file:///etc/passwd')":                            "refused",
+		"page => page.getByRole('button').click()":                           "3 elements",
+		"page => {": "SyntaxError",
+	} {
+		a.fails("run_code_unsafe", args{"code": code}).has(reason)
+	}
+	writeFile(t, filepath.Join(a.workspace, "s.js"), "\ufeffasync (page) => {\r\n  console.log('hi');\r\n  return page.title();\r\n};\r\n")
+	a.call("run_code_unsafe", args{"filename": "s.js"}).has(`"Shop"`, "console: hi")
+	a.call("run_code_unsafe", args{"code": "(page, args) => args", "args": args{"a": "'); throw ('", "b": []int{1}}}).
+		has(`{"a":"'); throw ('","b":[1]}`)
+}
+
+func (a agent) script(body string) result {
+	return a.try("run_code_unsafe", args{"code": "async page => { " + body + " }"})
+}
+
+func TestExpectTriesAgainAndSaysWhatItSaw(t *testing.T) {
+	a, _ := visit(t, shopPages)
+	a.script(`page.click('#load');
+		await expect(page.locator('body')).toContainText('real');
+		await expect(page.getByTestId('row')).toHaveText([/Apple/, 'Pear Buy']);
+		await expect(page.getByTestId('row')).toHaveCount(2);
+		await expect(page.getByLabel('Gift')).not.toBeChecked();
+		await expect(page.locator('nothing')).toBeHidden();
+		await expect(page.locator('#name')).toHaveAttribute('placeholder', /who/, { ignoreCase: true });
+		await expect(page.locator('#name')).toHaveAccessibleName('Name');
+		await expect(page.locator('#name')).toHaveJSProperty('type', 'text');
+		await expect(page.locator('h1')).toHaveCSS('display', 'block');
+		await expect(page.locator('h1')).toBeInViewport();
+		await expect(page).toHaveTitle('Shop');
+		await expect.poll(() => page.title()).toBe('Shop');
+		await expect(await page.request.get('/api')).toBeOK();
+		expect({ a: [1, 2], b: 3 }).toMatchObject({ a: [1, 2] })`).ok()
+	for body, reason := range map[string]string{
+		`await expect(page.locator('h1')).toHaveText('Sho', { timeout: 50 })`:        `expected "Sho", but received "Shop"`,
+		`await expect(page.locator('nothing')).not.toHaveText('a', { timeout: 50 })`: "no element",
+		`await expect(page.locator('h1')).not.toBeVisible({ timeout: 50 })`:          "toBeVisible",
+		`await expect(page.locator('li')).toBeVisible()`:                             "strict mode violation",
+		`expect([1, 2]).toEqual([1])`:                                                "received [1,2]",
+		`await expect(page).toHaveScreenshot()`:                                      "toHaveScreenshot is not supported",
+	} {
+		a.script(body).refused().has(reason)
+	}
+}
+
+func TestAScriptLeavesNothingInThePage(t *testing.T) {
+	a, s := visit(t, shopPages)
+	const traces = "() => [Object.getOwnPropertySymbols(window).filter(s => /^mcp-[A-Z2-7]+$/.test(s.description)).length, window.add, window.early].join()"
+	a.script(`await page.$('h1'); await page.exposeFunction('add', (a, b) => a + b); await page.addInitScript('window.early = 1');
+		return page.evaluate(` + traces + `)`).ok().has(`"1,`)
+	a.eval(traces).has(`"0,,"`)
+	a.open(s.url)
+	a.eval(traces).has(`"0,,"`)
+}
+
+func TestInitScriptsAndRequestsStayWithinConsent(t *testing.T) {
+	d := newDesktop(t, pages{"/framing": `<iframe src="$OTHER/framed"></iframe>`, "/framed": `<script>report('framed ' + window.early)</script>`})
+	d.cli("grants", "add", "--client", "editor", d.url)
+	d.cli("grants", "add", "--client", "editor", "--read-only", d.other)
+	a := d.agent("editor")
+	a.open(d.url + "/framing")
+	a.script(`await page.addInitScript('window.early = 1'); await page.reload(); return page.evaluate('early')`).ok().has("Result\n1")
+	d.saw("framed undefined")
+	d.neverSaw("framed 1")
+	a.script(`return (await page.request.get('` + d.other + `/bank')).text()`).refused().has("read-only").lacks("Balance")
+}
+
+func TestArgumentsAreNotSecrets(t *testing.T) {
+	s := serve(t, pages{"/": `<input oninput="report('got ' + this.value)">`})
+	a := launch(t, "--secrets="+writeFile(t, scratch(t)+"/secrets.env", "PIN=8817"))
+	a.open(s.url)
+	a.call("run_code_unsafe", args{"code": "(page, args) => page.fill('input', args.name)", "args": args{"name": "PIN"}})
+	s.saw("got PIN")
+	a.script(`await page.fill('input', process.env.PIN)`).ok()
+	s.saw("got 8817")
+	a.script(`secret('PUK')`).refused().has("needs PUK")
+}
+
+func TestAPausedScriptGoesOn(t *testing.T) {
+	a, s := visit(t, pages{"/": `<button onclick="report('click ' + ++this.value)" value="0">Go</button>`})
+	a.fails("resume", nil).has("no script is paused")
+	const click = "await page.click('button');\n"
+	a.script("await page.pause();\n" + strings.Repeat(click, 4) + "return 'all'").ok().has("paused at line 1")
+	a.snapshot().has("Go")
+	a.call("resume", args{"step": true}).has("paused at line 2")
+	s.neverSaw("click 1")
+	a.call("resume", args{"location": "script.js:4"}).has("paused at line 4")
+	s.saw("click 2")
+	s.neverSaw("click 3")
+	a.call("resume", nil).has(`"all"`)
+	s.saw("click 4")
+}
+
+func TestInitPageRunsOnceInEachTab(t *testing.T) {
+	s := serve(t, pages{"/": "Start"})
+	dir := scratch(t)
+	a := launch(t, "--init-page="+writeFile(t, dir+"/size.ts",
+		"\ufeffimport type { Page } from 'playwright';\r\nexport default async ({ page }) => {\r\n"+
+			"  await page.setViewportSize({ width: 640, height: 480 });\r\n};\r\n"))
+	a.open(s.url)
+	a.eval("() => innerWidth").has("640")
+	a.call("resize", args{"width": 700, "height": 500})
+	a.eval("() => innerWidth").has("700")
+	a.call("tabs", args{"action": "new", "url": s.url})
+	a.eval("() => innerWidth").has("640")
+
+	a = launch(t, "--init-page="+writeFile(t, dir+"/route.js", "module.exports = ({ page }) => page.route('**', route => route.abort())"))
+	a.fails("navigate", args{"url": s.url}).has("--init-page", "browser_route")
+	a.open(s.url).has("Start")
+}
