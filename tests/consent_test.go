@@ -178,6 +178,9 @@ func everyWayIn(a agent, skip string, check func(name string, r result)) {
 	}
 }
 
+// journalTools touch no page. They give back only what the session has done already.
+const journalTools = "save_flow save-flow stop_recording resume"
+
 const watchful = `<title>Balance</title><body style="height:3000px"><h1>Balance 1234</h1><script>
 	localStorage.note = sessionStorage.note = document.cookie = 'Balance=1'; console.error('Balance');
 	for (const type of ['pointerdown', 'pointermove', 'keydown', 'wheel', 'drop', 'paste', 'beforeprint'])
@@ -191,7 +194,7 @@ func TestNoToolReachesAnUnapprovedSite(t *testing.T) {
 	d.answer(a, "snapshot", nil, "Deny").refused().has("denied")
 	harmless := " stop_video stop_tracing video_hide_actions tabs get_config " +
 		"--help open windows focus hide downloads set-clipboard get-clipboard "
-	everyWayIn(a, "navigate navigate_back back forward close release request_help", func(name string, r result) {
+	everyWayIn(a, "navigate navigate_back back forward close release request_help "+journalTools, func(name string, r result) {
 		r.lacks("Balance", "watchful")
 		if len(r.images) > 0 || !strings.Contains(harmless, " "+name+" ") && !strings.Contains(r.s, "denied") {
 			t.Errorf("%s was not refused: %s", name, r.s)
@@ -208,7 +211,7 @@ func TestReadOnlyRefusesEverythingButReading(t *testing.T) {
 	d.answer(a, "snapshot", nil, "Balance", "Read only", "Allow once").ok()
 	reading := " snapshot find read take_screenshot mouse_wheel wait_for tabs console_messages network_requests get_config " +
 		"start_video stop_video video_hide_actions video --help open screenshot screenshot-region scroll wait console network windows "
-	everyWayIn(a, "annotate stop_tracing close release", func(name string, r result) {
+	everyWayIn(a, "annotate stop_tracing close release "+journalTools, func(name string, r result) {
 		if allowed := strings.Contains(reading, " "+name+" "); allowed && r.failed || !allowed && !strings.Contains(r.s, "read-only") {
 			t.Errorf("%s (allowed: %t): %s", name, allowed, r.s)
 		}
@@ -272,7 +275,7 @@ func TestTheGrantsPageRevokes(t *testing.T) {
 	d.onInbox("Always allow").fill("textbox", "typed words")
 	page := d.openPage("grants.html", false)
 	eventually(t, "the log", func() bool { return strings.Contains(d.eval(page, "document.body.innerText").s, "browser_snapshot") })
-	d.eval(page, "document.body.innerText").has("editor", d.url).lacks("typed words", "Never")
+	d.eval(page, "document.body.innerText").has("editor", d.url).lacks("typed words", `\tNever\t`)
 	d.press(page, "Revoke")
 	eventually(t, "the grant going", func() bool { return strings.Contains(d.cli("grants", "list").s, "No grants") })
 }

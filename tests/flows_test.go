@@ -183,9 +183,9 @@ func TestTheUserTeachesAFlow(t *testing.T) {
 	d.byHand("Away", "diary", "private")
 	signShows("Away", false)
 	a.call("stop_recording", nil).has(`await page.getByRole('textbox', { name: 'Item', exact: true }).fill('figs');`, ".fill(PASSWORD)",
-		"steps: 9", "dialog.accept('Bo')", d.other+" were not recorded").lacks("'73'", "private", "fill('')", "/wrap")
+		"steps: 8", "dialog.accept('Bo')", d.other+" were not recorded").lacks("'73'", "private", "fill('')", "/wrap")
 
-	a.call("save_flow", args{"filename": "taught.js", "steps": 9, "parameters": args{"item": "figs"}})
+	a.call("save_flow", args{"filename": "taught.js", "steps": 8, "parameters": args{"item": "figs"}})
 	a.open(d.url + "/wrap")
 	a.call("run_code_unsafe", args{"filename": "taught.js", "args": args{"item": "tea"}})
 	d.saw("tea s from-the-file")

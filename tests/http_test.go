@@ -17,7 +17,11 @@ func (d *desktop) listen(flags ...string) string {
 	stderr := bufio.NewReader(must(command.StderrPipe()))
 	must(0, command.Start())
 	d.t.Cleanup(func() { command.Process.Signal(os.Interrupt); command.Wait() })
-	address := text{d.t, must(stderr.ReadString('\n'))}.find(`Listening on (\S+)`)
+	line := must(stderr.ReadString('\n'))
+	for strings.Contains(line, "warning:") {
+		line = must(stderr.ReadString('\n'))
+	}
+	address := text{d.t, line}.find(`Listening on (\S+)`)
 	must(stderr.ReadString('\n'))
 	go func() { _, _ = io.Copy(os.Stderr, stderr) }()
 	return address
@@ -50,7 +54,7 @@ func TestTheTypeScriptSDKOverEveryTransport(t *testing.T) {
 	d := bareDesktop(t, nil)
 	address := d.listen(launchFlags()...)
 	for _, server := range [][]string{{address + "/mcp"}, {address + "/sse"}, append([]string{binary}, launchFlags()...)} {
-		node(t, "sdk.js", append([]string{d.url + "/inbox", d.home}, server...)...).has("28 tools", "Hello Ada")
+		node(t, "sdk.js", append([]string{d.url + "/inbox", d.home}, server...)...).has("29 tools", "Hello Ada")
 	}
 }
 

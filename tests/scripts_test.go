@@ -132,7 +132,7 @@ func TestArgumentsAreNotSecrets(t *testing.T) {
 
 func TestAPausedScriptGoesOn(t *testing.T) {
 	a, s := visit(t, pages{"/": `<button onclick="report('click ' + ++this.value)" value="0">Go</button>`})
-	a.fails("resume", nil).has("no script is paused")
+	a.fails("resume", nil).has("No script is paused")
 	const click = "await page.click('button');\n"
 	a.script("await page.pause();\n" + strings.Repeat(click, 4) + "return 'all'").ok().has("paused at line 1")
 	a.snapshot().has("Go")

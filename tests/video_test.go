@@ -26,7 +26,9 @@ func colorsIn(data string) map[string]bool {
 	picture, _, err := image.Decode(strings.NewReader(data))
 	colors, size := map[string]bool{}, must(picture, err).Bounds().Size()
 	for i := range size.X * size.Y {
-		colors[colorAt(picture, i%size.X, i/size.X)] = true
+		if r, g, b, _ := picture.At(i%size.X, i/size.X).RGBA(); r+g+b-max(r, g, b) < 0x6000 { // JPEG tints the greys at edges.
+			colors[colorAt(picture, i%size.X, i/size.X)] = true
+		}
 	}
 	return colors
 }
@@ -34,7 +36,6 @@ func colorsIn(data string) map[string]bool {
 // played plays a video in the user's browser, and tells its size, its length and the colours of its frames.
 func (d *desktop) played(file string) text {
 	encoded := func(path string) string { return base64.StdEncoding.EncodeToString([]byte(readFile(d.t, path).s)) }
-	writeFile(d.t, "/tmp/review-"+file, readFile(d.t, filepath.Join(d.workspace, file)).s) // TEMP
 	return d.eval("Bank", fmt.Sprintf("import('data:text/javascript;base64,%s').then(({ play }) => play('%s'))",
 		encoded("testdata/player.js"), encoded(filepath.Join(d.workspace, file))))
 }
@@ -43,7 +44,7 @@ func TestAVideoHoldsOnlyWhatMayBeSeen(t *testing.T) {
 	d := newDesktop(t, pages{"/lime": limePage, "/framed": framedBank, "/out": redirectToOther("/bank")})
 	a := d.onInbox("Allow once", allCaps, "--secrets="+writeFile(t, scratch(t)+"/secrets.env", "CODE=open-sesame"))
 	a.open(d.url + "/lime")
-	a.fails("stop_video", nil).has("no video")
+	a.fails("stop_video", nil).has("No video")
 	a.fails("start_video", args{"filename": "../outside.webm"}).has("outside the workspace")
 	a.fails("start_video", args{"fps": 0}).has("from 1 to 60")
 	a.call("start_video", args{"filename": "work.webm", "size": args{"width": 400, "height": 330}, "fps": 10})
@@ -71,7 +72,7 @@ func TestAVideoHoldsOnlyWhatMayBeSeen(t *testing.T) {
 	readFile(t, filepath.Join(d.workspace, "work.webm")).has("Paying")
 
 	d.chrome("chrome.tabs.update((await tab('Bank')).id, { active: true })")
-	d.played("work.webm").has("400×330", "lime", "blue", "magenta", "dimmed").lacks("red")
+	d.played("work.webm").has("400 by 330", "lime", "blue", "magenta", "dimmed").lacks("red")
 
 	a.do("video start left.webm --cursor; click button")
 	a.session.Close()
@@ -91,7 +92,6 @@ func TestATraceOpensInPlaywrightsViewer(t *testing.T) {
 	a.fails("click", args{"target": "e9999"})
 	path := filepath.Join(d.workspace, a.do("trace stop").find(`\((.*\.zip)\)`))
 
-	writeFile(t, "/tmp/review-trace.zip", readFile(t, path).s) // TEMP
 	archive := must(zip.OpenReader(path))
 	defer archive.Close()
 	for _, file := range archive.File {

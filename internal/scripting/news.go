@@ -172,7 +172,8 @@ func (p *page) newRequests(ctx context.Context, s *step, seen action.Observation
 
 func logRequest(all []tabstate.Request, i int) loggedRequest {
 	request := all[i]
-	request.RequestHeaders, request.ResponseHeaders = withoutCredentials(request.RequestHeaders), withoutCredentials(request.ResponseHeaders)
+	request.RequestHeaders = tabstate.WithoutCredentials(request.RequestHeaders)
+	request.ResponseHeaders = tabstate.WithoutCredentials(request.ResponseHeaders)
 	logged := loggedRequest{
 		Request: request, Frame: request.Frame, HasBody: request.HasBody,
 		Began: float64(request.Began.UnixMicro()) / 1000, Took: request.Took.Seconds() * 1000,

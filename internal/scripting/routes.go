@@ -62,7 +62,7 @@ func (r *Runner) judge(request engine.Paused) (engine.Verdict, bool) {
 		Body                   []byte
 	}{
 		id, r.first.NameOfTab(request), request.URL, request.Method, request.Type, request.Frame,
-		withoutCredentials(request.Headers), mask.Passwords([]byte(request.Body), request.PasswordNames),
+		tabstate.WithoutCredentials(request.Headers), mask.Passwords([]byte(request.Body), request.PasswordNames),
 	})
 	var verdict *engine.Verdict
 	select {
@@ -150,18 +150,8 @@ func fetch(ctx context.Context, s *step) (any, error) {
 // keepCredentials puts back what the script could not see, and so did not mean to drop.
 func keepCredentials(headers, original map[string]string) {
 	for name, value := range original {
-		if isCredential(name) && headers[name] == "" {
+		if tabstate.IsCredential(name) && headers[name] == "" {
 			headers[name] = value
 		}
 	}
-}
-
-func withoutCredentials(headers map[string]string) map[string]string {
-	kept := maps.Clone(headers)
-	maps.DeleteFunc(kept, func(name, _ string) bool { return isCredential(name) })
-	return kept
-}
-
-func isCredential(header string) bool {
-	return strings.HasSuffix(header, "cookie") || strings.HasSuffix(header, "authorization")
 }

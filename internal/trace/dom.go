@@ -14,9 +14,9 @@ import (
 
 const (
 	maxDocuments = 20
-	// longText is the length from which a text, such as a style sheet, is written once and then referred to.
+	// longText is the length from which a style sheet is written once and then referred to.
 	longText = 1000
-	// maxRemembered bounds the frames of a tab and the long texts of a frame that are remembered for that.
+	// maxRemembered bounds the frames of a tab and the style sheets of a frame that are remembered for that.
 	maxRemembered = 200
 )
 
@@ -94,7 +94,7 @@ func mask(node any, redact func(string) string, enter func(handle int) string) a
 	return node
 }
 
-// frameHistory is where a frame's long texts were first written.
+// frameHistory is where a frame's long style sheets were first written.
 type frameHistory struct {
 	snapshots int
 	texts     map[[sha256.Size]byte]place
@@ -103,25 +103,21 @@ type frameHistory struct {
 // place counts a snapshot's nodes with children before their parents, as the viewer does.
 type place struct{ snapshot, node int }
 
-// shorten puts a reference in the place of each long text that an earlier snapshot has. count is the number of nodes so far.
+// shorten puts a reference in the place of each long style sheet that an earlier snapshot has. count is the number of nodes so far.
 func (h *frameHistory) shorten(node any, count *int) any {
-	switch node := node.(type) {
-	case []any:
-		for i := 2; i < len(node); i++ {
-			node[i] = h.shorten(node[i], count)
-		}
-	case string:
-		if len(node) < longText {
-			break
-		}
-		key := sha256.Sum256([]byte(node))
+	element, _ := node.([]any)
+	if len(element) == 3 && element[0] == "STYLE" && len(fmt.Sprint(element[2])) >= longText {
+		key := sha256.Sum256(fmt.Append(nil, element...))
 		if first, known := h.texts[key]; known && first.snapshot < h.snapshots {
 			return [1][2]int{{h.snapshots - first.snapshot, first.node}}
 		}
 		if len(h.texts) == maxRemembered {
 			clear(h.texts)
 		}
-		h.texts[key] = place{h.snapshots, *count}
+		h.texts[key] = place{h.snapshots, *count + 1} // Its text comes before it.
+	}
+	for i := 2; i < len(element); i++ {
+		element[i] = h.shorten(element[i], count)
 	}
 	*count++
 	return node

@@ -59,6 +59,9 @@ func (t *Trace) request(ctx context.Context, scene *review.Scene, of *tab, r tab
 			exchange = whole[0]
 		}
 	}
+	// A trace is made to be passed on, and must not log its reader in.
+	exchange.RequestHeaders = tabstate.WithoutCredentials(exchange.RequestHeaders)
+	exchange.ResponseHeaders = tabstate.WithoutCredentials(exchange.ResponseHeaders)
 	body := []byte(scene.Redact(string(exchange.Received.Data)))
 	exchange.Received.Data = nil
 	var entry networkEntry

@@ -157,6 +157,9 @@ func (v *values) resolved(launching bool) map[string]any {
 		if s.secret {
 			value = "(hidden)"
 		}
+		if s.name == "block-service-workers" { // It had no key when it was first released.
+			root[s.name] = value
+		}
 		object, path := root, strings.Split(cmp.Or(strings.TrimPrefix(s.key, "!"), s.name), ".")
 		for _, part := range path[:len(path)-1] {
 			if object[part] == nil {

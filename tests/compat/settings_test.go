@@ -56,7 +56,7 @@ func TestCommands(t *testing.T) {
 			for _, flag := range flags {
 				args = append(args, flag+"=1")
 			}
-			if help := u.run(args...); !strings.Contains(help, "Usage:\n  mcp-extension "+command) {
+			if help := u.run(args...); !strings.Contains(help, strings.TrimSpace("Usage:\n  mcp-extension "+command)) {
 				t.Errorf("%q is no longer a command:\n%s", command, help)
 			}
 		}

@@ -21,5 +21,5 @@ export async function play(base64) {
     }
     for (const name in counts) if (counts[name] > (name === 'dimmed' ? 5000 : 3)) seen.add(name);
   }
-  return `${width}×${height}, ${duration} s: ${[...seen]}`;
+  return `${width} by ${height}, ${duration} s: ${[...seen]}`;
 }

@@ -32,7 +32,6 @@ try {
     console.log(await page.locator('body').innerText());
   }
 } finally {
-  await page.screenshot({ path: '/tmp/review-viewer.png' });
   await browser.close();
   server.close();
 }
