@@ -99,7 +99,8 @@ func TestExpectTriesAgainAndSaysWhatItSaw(t *testing.T) {
 
 func TestAScriptLeavesNothingInThePage(t *testing.T) {
 	a, s := visit(t, shopPages)
-	const traces = "() => [Object.getOwnPropertySymbols(window).filter(s => /^mcp-[A-Z2-7]+$/.test(s.description)).length, window.add, window.early].join()"
+	const traces = "() => [Object.getOwnPropertySymbols(window).filter(s => /^mcp-[A-Z2-7]+$/.test(s.description)).length, " +
+		"window.add, window.early].join()"
 	a.script(`await page.$('h1'); await page.exposeFunction('add', (a, b) => a + b); await page.addInitScript('window.early = 1');
 		return page.evaluate(` + traces + `)`).ok().has(`"1,`)
 	a.eval(traces).has(`"0,,"`)
@@ -108,7 +109,9 @@ func TestAScriptLeavesNothingInThePage(t *testing.T) {
 }
 
 func TestInitScriptsAndRequestsStayWithinConsent(t *testing.T) {
-	d := newDesktop(t, pages{"/framing": `<iframe src="$OTHER/framed"></iframe>`, "/framed": `<script>report('framed ' + window.early)</script>`})
+	d := newDesktop(t, pages{
+		"/framing": `<iframe src="$OTHER/framed"></iframe>`, "/framed": `<script>report('framed ' + window.early)</script>`,
+	})
 	d.cli("grants", "add", "--client", "editor", d.url)
 	d.cli("grants", "add", "--client", "editor", "--read-only", d.other)
 	a := d.agent("editor")

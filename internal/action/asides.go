@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 )
 
 // These are the looks by which front ends describe the page around a step.
@@ -12,7 +13,7 @@ import (
 // Enter only passes the gate, for a front end whose every step will need a grant to act.
 var Enter = acting(Spec{Name: "enter", Aside: true}, done(func(context.Context, *engine.Actor, None) error { return nil }))
 
-// About gives the outline of the main document. It fails with an engine.WithheldError if the site may not be seen.
+// About gives the outline of the main document. It fails with an fault.WithheldError if the site may not be seen.
 var About = reading(Spec{Name: "about", Aside: true}, func(ctx context.Context, r *engine.Reader, _ None) (engine.About, error) {
 	return r.About(ctx)
 })
@@ -49,7 +50,7 @@ var Moves = reading(Spec{Name: "moves", Need: Glancing, Aside: true}, func(_ con
 // whereabouts is About, with only the site for a page that may not be seen.
 func whereabouts(ctx context.Context, r *engine.Reader) (engine.About, error) {
 	about, err := r.About(ctx)
-	if withheld, is := errors.AsType[*engine.WithheldError](err); is {
+	if withheld, is := errors.AsType[*fault.WithheldError](err); is {
 		return engine.About{URL: withheld.Site}, nil
 	}
 	return about, err

@@ -6,21 +6,16 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 )
 
-// Snapshot reads the page and the frames in it that may be seen.
-var Snapshot = reading(Spec{Name: "snapshot"},
-	func(ctx context.Context, r *engine.Reader, o engine.SnapshotOptions) (engine.Snapshot, error) {
-		return r.Snapshot(ctx, o)
-	})
-
 // Screenshot captures the viewport, an element, a region or the whole page.
 var Screenshot = reading(Spec{Name: "screenshot"}, func(ctx context.Context, r *engine.Reader, o engine.ScreenshotOptions) ([]byte, error) {
 	return r.Screenshot(ctx, o)
 })
 
 // PDFWith prints the page with a layout.
-var PDFWith = acting(Spec{Name: "print with layout"}, func(ctx context.Context, a *engine.Actor, layout engine.PrintLayout) ([]byte, error) {
-	return a.PDFWith(ctx, layout)
-})
+var PDFWith = acting(Spec{Name: "print with layout"},
+	func(ctx context.Context, a *engine.Actor, layout engine.PrintLayout) ([]byte, error) {
+		return a.PDFWith(ctx, layout)
+	})
 
 // PDF prints the page.
 var PDF = acting(Spec{Name: "print"}, func(ctx context.Context, a *engine.Actor, _ None) ([]byte, error) { return a.PDF(ctx) })

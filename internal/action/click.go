@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
@@ -37,10 +38,10 @@ func click(ctx context.Context, a *engine.Actor, args Pointing) error {
 	if err != nil {
 		return err
 	}
-	return args.act(ctx, a, "click", true, func(in engine.Input, e engine.Element, spot engine.Spot) error {
+	return args.act(ctx, a, "click", true, func(in engine.Input, e engine.Element, spot Spot) error {
 		if args.Steps > 1 {
-			if err := in.Glide(ctx, spot.Point, args.Steps); err != nil {
-				return engine.BeforeInput(err)
+			if err := glide(ctx, a, in, spot.Point, args.Steps); err != nil {
+				return fault.BeforeInput(err)
 			}
 		}
 		if args.Force || spot.OverFrame {
@@ -60,19 +61,19 @@ func (o ClickOptions) clicks(ctx context.Context, a *engine.Actor) (engine.Click
 
 // act aims at the element and sends input, or in a trial only aims.
 func (p Pointing) act(ctx context.Context, a *engine.Actor, verb string, enabled bool, send pointerInput) error {
-	aim := engine.Aim{Enabled: enabled, Force: p.Force, NoScroll: p.NoScroll, Position: p.Position}
+	aim := Aim{Enabled: enabled, Force: p.Force, NoScroll: p.NoScroll, Position: p.Position}
 	if p.Trial {
-		return a.AimAt(ctx, verb, p.Target, aim, func(engine.Element, engine.Spot) error { return nil })
+		return aimAt(ctx, a, verb, p.Target, aim, func(engine.Element, Spot) error { return nil })
 	}
-	return a.ActOn(ctx, verb, p.Target, aim, send)
+	return actOn(ctx, a, verb, p.Target, aim, send)
 }
 
-type pointerInput = func(engine.Input, engine.Element, engine.Spot) error
+type pointerInput = func(engine.Input, engine.Element, Spot) error
 
 // guarded runs a click that the helper swallows if the page puts something else under it at the last moment.
 func guarded(ctx context.Context, a *engine.Actor, e engine.Element, click func() error) error {
 	if err := a.Tell(ctx, e, "guard", nil); err != nil {
-		return engine.BeforeInput(err)
+		return fault.BeforeInput(err)
 	}
 	if err := click(); err != nil {
 		return err
@@ -85,9 +86,9 @@ func guarded(ctx context.Context, a *engine.Actor, e engine.Element, click func(
 	case err != nil:
 		return afterInput(err)
 	case verdict.Cover != "":
-		return engine.NotYet("it is covered by %s as soon as the pointer gets there", verdict.Cover)
+		return fault.NotYet("it is covered by %s as soon as the pointer gets there", verdict.Cover)
 	case !verdict.Arrived:
-		return engine.Refuse("the click was sent, but the page never received it. Take a snapshot, and try again if nothing happened")
+		return fault.Refuse("the click was sent, but the page never received it. Take a snapshot, and try again if nothing happened")
 	}
 	return nil
 }
@@ -95,7 +96,7 @@ func guarded(ctx context.Context, a *engine.Actor, e engine.Element, click func(
 // afterInput drops an error from checking on input that the browser has acknowledged,
 // unless the page is stuck: the input may well be why the element or its document is gone.
 func afterInput(err error) error {
-	if errors.Is(err, engine.ErrStuck) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, fault.ErrStuck) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

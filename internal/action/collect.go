@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/rows"
 )
@@ -193,7 +194,7 @@ func (c *collector) resumeAt() int {
 
 func (c *collector) scroll(ctx context.Context, method string, top float64) (moved bool, err error) {
 	err = withContent(ctx, c.r, c.Target, func(e engine.Element) error {
-		return c.r.Settling(ctx, e.Document(), func() error { return engine.BeforeInput(e.Read(ctx, method, &moved, top)) })
+		return c.r.Settling(ctx, e.Document(), func() error { return fault.BeforeInput(e.Read(ctx, method, &moved, top)) })
 	})
 	return moved, err
 }
@@ -205,9 +206,9 @@ func (c *collector) await(ctx context.Context, limit time.Duration, holds func()
 		if held, failure = holds(); held || failure != nil {
 			return nil //nolint:nilerr // It ends the retries, and is returned below.
 		}
-		return engine.NotYet("nothing changed")
+		return fault.NotYet("nothing changed")
 	})
-	if errors.Is(err, engine.ErrTimedOut) {
+	if errors.Is(err, fault.ErrTimedOut) {
 		return false, nil
 	}
 	err = cmp.Or(failure, err)

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
 // Cookies gives the cookies of the sites that may be acted on.
@@ -55,4 +57,27 @@ func deleteCookies(ctx context.Context, a *engine.Actor, matches func(engine.Coo
 		}
 	}
 	return deleted, err
+}
+
+// VisibleCookies hides those parts of a request's Cookie header that belong to domains which the gate does not allow.
+func VisibleCookies(a *engine.Actor, r tabstate.Request, header string) string {
+	pairs := strings.Split(header, "; ")
+	for i, pair := range pairs {
+		name, _, _ := strings.Cut(pair, "=")
+		domains := r.CookieDomains[name]
+		if len(domains) == 0 || slices.ContainsFunc(domains, func(domain string) bool { return !a.AllowsCookie(domain) }) {
+			pairs[i] = "(hidden)"
+		}
+	}
+	return strings.Join(pairs, "; ")
+}
+
+var domainAttribute = regexp.MustCompile(`(?i);\s*domain\s*=\s*\.?([^;\s]+)`)
+
+// MaySeeSetCookie reports whether the gate allows the cookie that a response set.
+func MaySeeSetCookie(a *engine.Actor, r tabstate.Request, header string) bool {
+	if match := domainAttribute.FindStringSubmatch(header); match != nil {
+		return a.AllowsCookie("." + match[1])
+	}
+	return a.MayAct(r.Site)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
@@ -38,14 +39,14 @@ var Drag = acting(Spec{Name: "drag", Changes: true}, done(drag)).
 
 func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
 	// What is being dragged often covers the destination.
-	landing := engine.Aim{Force: true, NoScroll: args.From.NoScroll, Position: args.To.Position}
+	landing := Aim{Force: true, NoScroll: args.From.NoScroll, Position: args.To.Position}
 	// The user is asked about the destination before the button goes down.
 	err := a.WithElement(ctx, "drop on", args.To.Target, func(e engine.Element) error {
 		if err := a.RequireContent(ctx, e); err != nil || !a.WithholdsFrames(ctx) {
 			return err
 		}
-		err := a.Reachable(ctx, e, landing)
-		if _, hidden := errors.AsType[*engine.Obstacle](err); hidden { // It may show only during a drag.
+		err := reachable(ctx, a, e, landing)
+		if _, hidden := errors.AsType[*fault.Obstacle](err); hidden { // It may show only during a drag.
 			return nil
 		}
 		return err
@@ -53,11 +54,11 @@ func drag(ctx context.Context, a *engine.Actor, args DragArgs) error {
 	if err != nil {
 		return err
 	}
-	return args.From.act(ctx, a, "drag", false, func(in engine.Input, _ engine.Element, start engine.Spot) error {
+	return args.From.act(ctx, a, "drag", false, func(in engine.Input, _ engine.Element, start Spot) error {
 		return dragFrom(ctx, a, in, start.Point, cmp.Or(args.From.Steps, dragSteps), func() (at engine.Point, err error) {
 			// Beside an edge this may fail, and the moves that follow begin the drag.
-			_ = in.Glide(ctx, engine.Point{X: start.X + dragThreshold, Y: start.Y + dragThreshold}, 2)
-			err = a.Unasking().AimAt(ctx, "drop on", args.To.Target, landing, func(_ engine.Element, spot engine.Spot) error {
+			_ = glide(ctx, a, in, engine.Point{X: start.X + dragThreshold, Y: start.Y + dragThreshold}, 2)
+			err = aimAt(ctx, a.Unasking(), "drop on", args.To.Target, landing, func(_ engine.Element, spot Spot) error {
 				at = spot.Point
 				return nil
 			})
@@ -75,7 +76,7 @@ type DragByArgs struct {
 // DragBy drags an element by a distance.
 var DragBy = acting(Spec{Name: "drag by", Changes: true}, done(func(ctx context.Context, a *engine.Actor, args DragByArgs) error {
 	var stroke Stroke
-	err := a.AimAt(ctx, "drag", args.Target, engine.Aim{}, func(_ engine.Element, spot engine.Spot) error {
+	err := aimAt(ctx, a, "drag", args.Target, Aim{}, func(_ engine.Element, spot Spot) error {
 		stroke = Stroke{spot.Point, engine.Point{X: spot.X + args.By.X, Y: spot.Y + args.By.Y}}
 		return nil
 	})
@@ -113,14 +114,14 @@ func dragFrom(
 		err = in.Move(ctx, from, 0)
 	}
 	if err != nil {
-		return engine.BeforeInput(err)
+		return fault.BeforeInput(err)
 	}
 	if err := in.Down(ctx, "left"); err != nil {
 		return err
 	}
 	to, err := destination()
 	if err == nil {
-		err = cmp.Or(in.Glide(ctx, to, steps), engine.Sleep(ctx, dragRest))
+		err = cmp.Or(glide(ctx, a, in, to, steps), engine.Sleep(ctx, dragRest))
 	}
 	if err == nil { // The drag itself may have moved a frame there.
 		_, err = a.DocumentAt(ctx, to)
@@ -129,7 +130,7 @@ func dragFrom(
 		return in.Up(ctx, "left")
 	}
 	abandonDrag(context.WithoutCancel(ctx), a, in, pressed, from)
-	return fmt.Errorf("the drag began but was called off, with nothing dropped: %w", engine.Sealed(err))
+	return fmt.Errorf("the drag began but was called off, with nothing dropped: %w", fault.Sealed(err))
 }
 
 // abandonDrag lets go where the drag began, with no click, or else outside the viewport, where no frame is.

@@ -14,8 +14,12 @@ var Evaluate = acting(Spec{Name: "evaluate", Changes: true}, evaluate)
 // UseStorage is Evaluate for the product's own scripts on local and session storage, which change nothing that a snapshot shows.
 var UseStorage = acting(Spec{Name: "use storage"}, evaluate)
 
-func evaluate(ctx context.Context, a *engine.Actor, script engine.Script) (json.RawMessage, error) {
-	return a.Evaluate(ctx, script)
+func evaluate(ctx context.Context, a *engine.Actor, script engine.Script) (result json.RawMessage, err error) {
+	err = PageCall{Script: script}.within(ctx, a, func(d *engine.Document, elements ...engine.Element) (err error) {
+		result, err = a.Evaluate(ctx, d, script, a.PlaceOf(d, elements...).Elements)
+		return err
+	})
+	return result, err
 }
 
 // ToolCall is a call of a tool that a site offers through WebMCP.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
@@ -72,7 +73,7 @@ var Fetch = acting(Spec{Name: "fetch file"}, func(ctx context.Context, a *engine
 		return "", err
 	}
 	if to := site.Of(args.URL); to.Known() && !a.MayAct(to) {
-		return "", &engine.WithheldError{Site: to.String()}
+		return "", &fault.WithheldError{Site: to.String()}
 	}
 	if err := a.Tell(ctx, d, "openFile", nil, args.URL, args.Request); err != nil {
 		return "", err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -69,7 +70,7 @@ func fill(ctx context.Context, a *engine.Actor, args FillArgs) (filled Filled, e
 		var last typingStep
 		err := act(ctx, e.Document(), func(in engine.Input) (err error) {
 			t := typist{a, in, e, args}
-			if last, err = t.enter(ctx); !args.Submit || err != nil && !engine.TookOver(err) {
+			if last, err = t.enter(ctx); !args.Submit || err != nil && !fault.TookOver(err) {
 				return err
 			}
 			return t.submit(ctx, last)
@@ -82,7 +83,7 @@ func fill(ctx context.Context, a *engine.Actor, args FillArgs) (filled Filled, e
 		}
 		switch last.Outcome {
 		case "rejected", "spilled":
-			return engine.Refuse("%s", last.difference("it"))
+			return fault.Refuse("%s", last.difference("it"))
 		case "differs", "reformatted":
 			filled.Differs, filled.Reformatted = true, last.Outcome == "reformatted"
 			a.Note(last.difference(args.Target.Text) + ".")
@@ -123,13 +124,13 @@ type typist struct {
 // enter sends the input that the field needs, step by step, and returns the verdict.
 func (t typist) enter(ctx context.Context) (step typingStep, err error) {
 	if err := t.actor.Tell(ctx, t.field, "beginTyping", &step, t.Value, t.Slowly, t.Force); err != nil {
-		return step, engine.BeforeInput(err)
+		return step, fault.BeforeInput(err)
 	}
 	if step.Secret {
 		t.actor.Conceal(t.Value)
 	}
 	if err := t.actor.AwaitFocusIn(ctx, t.field.Document()); err != nil && step.Send != "" {
-		return step, engine.BeforeInput(err)
+		return step, fault.BeforeInput(err)
 	}
 	for step.Send != "" {
 		for range max(step.Times, 1) {
@@ -156,7 +157,7 @@ func (t typist) send(ctx context.Context, kind string) error {
 	case "insertLines":
 		return t.insertLines(ctx)
 	case "keys":
-		return t.input.Type(ctx, t.Value, t.Delay)
+		return typeKeys(ctx, t.actor, t.input, t.Value, t.Delay)
 	default:
 		return t.input.Press(ctx, editingKeys[kind], 0)
 	}
@@ -175,7 +176,7 @@ func (t typist) insertLines(ctx context.Context) (err error) {
 			return err
 		}
 		if _, err := t.actor.Focused(ctx); err != nil {
-			return fmt.Errorf("typing stopped after a line: %w", engine.Sealed(err))
+			return fmt.Errorf("typing stopped after a line: %w", fault.Sealed(err))
 		}
 	}
 	return nil
@@ -184,14 +185,14 @@ func (t typist) insertLines(ctx context.Context) (err error) {
 // submit presses Enter, but only in a field that holds what was asked for.
 func (t typist) submit(ctx context.Context, last typingStep) error {
 	if difference := last.difference("it"); difference != "" {
-		return engine.Refuse("%s. Enter was not pressed", difference)
+		return fault.Refuse("%s. Enter was not pressed", difference)
 	}
 	err := cmp.Or(t.actor.CheckFocus(ctx), t.field.Document().Interruption())
 	if err == nil && !last.FocusKept {
 		err = errors.New("the page moved the focus to something else")
 	}
 	if err != nil {
-		return fmt.Errorf("the text went in, but Enter was not pressed: %w", engine.Sealed(err))
+		return fmt.Errorf("the text went in, but Enter was not pressed: %w", fault.Sealed(err))
 	}
 	return t.input.Press(ctx, keys.Enter, 0)
 }

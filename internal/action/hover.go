@@ -17,7 +17,7 @@ func hover(ctx context.Context, a *engine.Actor, args Pointing) error {
 	if err != nil {
 		return err
 	}
-	return args.act(ctx, a, "hover over", false, func(in engine.Input, _ engine.Element, spot engine.Spot) error {
+	return args.act(ctx, a, "hover over", false, func(in engine.Input, _ engine.Element, spot Spot) error {
 		return in.Move(ctx, spot.Point, modifiers)
 	})
 }

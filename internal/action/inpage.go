@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -43,23 +44,33 @@ var (
 )
 
 func callInPage(ctx context.Context, a *engine.Actor, call PageCall) (called Called, err error) {
-	run := func(d *engine.Document, elements ...engine.Element) (err error) {
+	err = call.within(ctx, a, func(d *engine.Document, elements ...engine.Element) (err error) {
 		called.Place = a.PlaceOf(d, elements...)
 		called.Value, err = a.EvaluateIn(ctx, d, call.Wrapped(), called.Place.Elements, call.Gesture)
 		return err
-	}
-	if call.Target != nil && !call.All {
-		err = a.WithElement(ctx, "evaluate on", call.Target, func(e engine.Element) error { return run(e.Document(), e) })
-		return called, err
-	}
-	err = a.Retry(ctx, a.Timeout(), func() error {
-		d, elements, err := call.scope(ctx, a)
-		if err != nil {
-			return err
-		}
-		return run(d, elements...)
 	})
 	return called, err
+}
+
+// within runs code where the call belongs, with its elements. A target that ends in a frame stands for the document there.
+func (call PageCall) within(ctx context.Context, a *engine.Actor, run func(*engine.Document, ...engine.Element) error) error {
+	target := call.Target
+	inFrame := target != nil && !call.All && len(target.Steps) > 0 && target.Steps[len(target.Steps)-1].Kind == "frame"
+	if target != nil && !call.All && !inFrame {
+		return a.WithElement(ctx, "evaluate on", target, func(e engine.Element) error { return run(e.Document(), e) })
+	}
+	return a.Retry(ctx, a.Timeout(), func() error {
+		switch d, elements, err := call.scope(ctx, a); {
+		case err != nil:
+			return err
+		case inFrame && len(elements) == 0:
+			return fault.NotYet("the frame is not there")
+		case inFrame:
+			return run(d)
+		default:
+			return run(d, elements...)
+		}
+	})
 }
 
 func (call PageCall) scope(ctx context.Context, a *engine.Actor) (d *engine.Document, elements []engine.Element, err error) {
@@ -95,7 +106,9 @@ type Adopted struct {
 }
 
 // Adopt hands an element over from the page's world to the helper's, so that it can be a target.
-var Adopt = acting(Spec{Name: "adopt element", Aside: true}, func(ctx context.Context, a *engine.Actor, offer Offer) (got Adopted, err error) {
+var Adopt = acting(Spec{Name: "adopt element", Aside: true}, adopt)
+
+func adopt(ctx context.Context, a *engine.Actor, offer Offer) (got Adopted, err error) {
 	err = a.Retry(ctx, a.Timeout(), func() error {
 		d, _, err := PageCall{Document: offer.Document}.scope(ctx, a)
 		if err != nil {
@@ -112,7 +125,7 @@ var Adopt = acting(Spec{Name: "adopt element", Aside: true}, func(ctx context.Co
 		return a.Tell(ctx, d, "takeElement", &got.Element)
 	})
 	return got, err
-})
+}
 
 // PropertyArgs name one of the helper's properties.js, of a target's only element or of all that it has now.
 type PropertyArgs struct {

@@ -2,11 +2,14 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
@@ -39,7 +42,7 @@ func press(ctx context.Context, a *engine.Actor, k Keys) error {
 				_, err = a.Focused(ctx)
 			}
 			if err != nil {
-				return fmt.Errorf("the key was pressed %d of %d times: %w", sent, k.Times, engine.Sealed(err))
+				return fmt.Errorf("the key was pressed %d of %d times: %w", sent, k.Times, fault.Sealed(err))
 			}
 			err = in.Press(ctx, k.Chord, k.Hold)
 		}
@@ -90,7 +93,7 @@ type TypeArgs struct {
 
 // Type presses a key for each character on whatever has the focus, and says what that was.
 var Type = acting(Spec{Name: "type", Changes: true}, func(ctx context.Context, a *engine.Actor, args TypeArgs) (engine.Focused, error) {
-	return enterText(ctx, a, args.Value, func(in engine.Input) error { return in.Type(ctx, args.Value, args.Delay) })
+	return enterText(ctx, a, args.Value, func(in engine.Input) error { return typeKeys(ctx, a, in, args.Value, args.Delay) })
 }).shownAs(func(args TypeArgs, into engine.Focused) []locator.Call {
 	return on("keyboard", "type", args.shown(into.Secret))
 })
@@ -110,4 +113,33 @@ func enterText(ctx context.Context, a *engine.Actor, text string, send func(engi
 		return send(in)
 	})
 	return into, err
+}
+
+// maxKeystrokes bounds text that is typed a key at a time.
+const maxKeystrokes = 10_000
+
+// typeKeys presses a key for each character. It looks at the focus before each, since a key may move it into another site's frame.
+func typeKeys(ctx context.Context, a *engine.Actor, in engine.Input, text string, delay time.Duration) error {
+	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
+	if len(characters) > maxKeystrokes {
+		return fmt.Errorf("%d characters are over the limit of %d for typing key by key; fill or paste them", len(characters), maxKeystrokes)
+	}
+	if a.HeldKeys()&^keys.Shift != 0 {
+		return errors.New("text cannot be typed while Control, Alt or Meta is held; press the keys one by one")
+	}
+	for i, character := range characters {
+		var err error
+		if i > 0 {
+			if err = engine.Sleep(ctx, delay); err == nil {
+				err = a.CheckFocusAfterKey(ctx)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("typing stopped after %d of %d characters: %w", i, len(characters), fault.Sealed(err))
+		}
+		if err := in.Press(ctx, keys.Chord{keys.For(character)}, 0); err != nil && (i == len(characters)-1 || !fault.TookOver(err)) {
+			return err
+		}
+	}
+	return nil
 }

@@ -62,9 +62,9 @@ func detailsOf(a *engine.Actor, r tabstate.Request) RequestDetails {
 		r.RequestHeaders, r.ResponseHeaders = nil, nil
 		return RequestDetails{Request: r, Withheld: true}
 	}
-	r.RequestHeaders = rewriteHeader(r.RequestHeaders, "cookie", func(value string) string { return a.VisibleCookies(r, value) })
+	r.RequestHeaders = rewriteHeader(r.RequestHeaders, "cookie", func(value string) string { return VisibleCookies(a, r, value) })
 	r.ResponseHeaders = rewriteHeader(r.ResponseHeaders, "set-cookie", func(value string) string {
-		if !a.MaySeeSetCookie(r, value) {
+		if !MaySeeSetCookie(a, r, value) {
 			return "(hidden)"
 		}
 		return value

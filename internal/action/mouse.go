@@ -39,7 +39,7 @@ type MoveArgs struct {
 
 // MoveMouse moves the pointer, in steps if there are more than one.
 var MoveMouse = acting(Spec{Name: "move mouse", Changes: true}, done(func(ctx context.Context, a *engine.Actor, args MoveArgs) error {
-	return a.ActAt(ctx, args.To, func(in engine.Input) error { return in.Glide(ctx, args.To, args.Steps) })
+	return a.ActAt(ctx, args.To, func(in engine.Input) error { return glide(ctx, a, in, args.To, args.Steps) })
 })).shownAs(func(args MoveArgs, _ None) []locator.Call { return on("mouse", "move", args.To.X, args.To.Y) })
 
 // ButtonArgs name a button, and which of several clicks in a row it makes.
@@ -69,3 +69,23 @@ func buttonAction(name string) *Action[ButtonArgs, None] {
 var Wheel = acting(Spec{Name: "wheel", Changes: true}, done(func(ctx context.Context, a *engine.Actor, by engine.Point) error {
 	return a.ActAt(ctx, a.Pointer(), func(in engine.Input) error { return in.Wheel(ctx, by) })
 })).shownAs(func(by engine.Point, _ None) []locator.Call { return on("mouse", "wheel", by.X, by.Y) })
+
+// glide moves a step at a time, so that a drag can start on the way. Steps over frames with no grant are left out, but for the last.
+func glide(ctx context.Context, a *engine.Actor, in engine.Input, to engine.Point, steps int) error {
+	from := a.Pointer()
+	steps = max(steps, 1)
+	for step := 1; step <= steps; step++ {
+		part := float64(step) / float64(steps)
+		at := engine.Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}
+		_, err := a.Unasking().DocumentAt(ctx, at)
+		if err == nil {
+			err = in.Move(ctx, at, 0)
+		} else if step < steps {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/markdown"
 )
@@ -63,15 +64,18 @@ func contentOf(ctx context.Context, r *engine.Reader, e engine.Element) (Content
 
 // frameContent puts the reason in the place of a frame that cannot be read.
 func frameContent(ctx context.Context, r *engine.Reader, owner engine.Element) (content Content) {
-	err := r.InFrame(ctx, owner, func(ctx context.Context, root engine.Element) (err error) {
-		content, err = contentOf(ctx, r, root)
+	err := r.WithinFrame(ctx, owner, func(ctx context.Context, d *engine.Document) error {
+		root, err := d.Root(ctx)
+		if err == nil {
+			content, err = contentOf(ctx, r, root)
+		}
 		return err
 	})
 	if err == nil {
 		return content
 	}
 	reason := "(A frame is not loaded, or not responding.)"
-	if withheld, is := errors.AsType[*engine.WithheldError](err); is {
+	if withheld, is := errors.AsType[*fault.WithheldError](err); is {
 		reason = "(A frame of " + withheld.Site + " is not approved; target it to ask the user.)"
 	}
 	return Content{Nodes: []markdown.Node{{Text: reason}}}

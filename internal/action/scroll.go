@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
@@ -54,7 +55,7 @@ func scrollIn(ctx context.Context, r *engine.Reader, e engine.Element, by engine
 		WheelOver int `json:"wheelOver"`
 	}
 	d := e.Document()
-	err := r.Settling(ctx, d, func() error { return engine.BeforeInput(e.Read(ctx, "scrollArea", &found, by, intoFrames)) })
+	err := r.Settling(ctx, d, func() error { return fault.BeforeInput(e.Read(ctx, "scrollArea", &found, by, intoFrames)) })
 	if found.WheelOver != 0 {
 		found.NeedsWheel = d.Element(found.WheelOver).Target(found.Area)
 	}
@@ -79,7 +80,7 @@ func scrollIn(ctx context.Context, r *engine.Reader, e engine.Element, by engine
 
 // WheelOver turns the mouse wheel over an element.
 var WheelOver = acting(Spec{Name: "wheel over", Changes: true}, done(func(ctx context.Context, a *engine.Actor, args ScrollArgs) error {
-	return a.ActOn(ctx, "scroll", args.Target, engine.Aim{}, func(in engine.Input, _ engine.Element, spot engine.Spot) error {
+	return actOn(ctx, a, "scroll", args.Target, Aim{}, func(in engine.Input, _ engine.Element, spot Spot) error {
 		if err := in.Move(ctx, spot.Point, 0); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
@@ -50,7 +51,7 @@ func selectIn(ctx context.Context, a *engine.Actor, args SelectArgs) (Selected, 
 	})
 	drawn := Selected{Values: labelsOf(args.Options)}
 	switch {
-	case errors.Is(err, engine.ErrNoResult): // The change opened a dialog or another page, which only a native list can do so soon.
+	case errors.Is(err, fault.ErrNoResult): // The change opened a dialog or another page, which only a native list can do so soon.
 		return Selected{Values: drawn.Values, Changed: true, Native: true}, nil
 	case err != nil:
 		return Selected{}, err
@@ -168,7 +169,7 @@ func searchList(ctx context.Context, a *engine.Actor, d *engine.Document, label 
 				return err
 			}
 		}
-		return engine.NotYet("its list has no option %q; it showed %s. Nothing was picked, and the list may still be open",
+		return fault.NotYet("its list has no option %q; it showed %s. Nothing was picked, and the list may still be open",
 			label, cmp.Or(found.Seen, "none"))
 	})
 	return found, err

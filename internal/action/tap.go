@@ -13,7 +13,7 @@ var Tap = acting(Spec{Name: "tap", Changes: true}, done(func(ctx context.Context
 	if err != nil {
 		return err
 	}
-	return args.act(ctx, a, "tap", true, func(in engine.Input, _ engine.Element, spot engine.Spot) error {
+	return args.act(ctx, a, "tap", true, func(in engine.Input, _ engine.Element, spot Spot) error {
 		return in.Tap(ctx, spot.Point, clicks)
 	})
 })).shownAs(func(args Pointing, _ None) []locator.Call { return args.call("tap") })

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
@@ -66,7 +67,7 @@ func answerChooser(ctx context.Context, a *engine.Actor, args UploadArgs) error 
 	}
 	return withFiles(ctx, a, d, args, func(files []fileInfo) error {
 		err := a.Tell(ctx, d, "answerChooser", nil, files)
-		if err == nil || engine.TookOver(err) || errors.Is(err, engine.ErrStuck) {
+		if err == nil || fault.TookOver(err) || errors.Is(err, fault.ErrStuck) {
 			closeChooser()
 		}
 		return err
@@ -108,7 +109,7 @@ var Drop = acting(Spec{Name: "drop", Changes: true}, done(drop)).shownAs(func(ar
 })
 
 func drop(ctx context.Context, a *engine.Actor, args DropArgs) error {
-	return a.AimAt(ctx, "drop on", args.Target, engine.Aim{Position: args.Position}, func(e engine.Element, spot engine.Spot) error {
+	return aimAt(ctx, a, "drop on", args.Target, Aim{Position: args.Position}, func(e engine.Element, spot Spot) error {
 		return withFiles(ctx, a, e.Document(), args.UploadArgs, func(files []fileInfo) error {
 			return a.Tell(ctx, e, "dropOn", nil, spot.Local, files, args.Data)
 		})

@@ -3,19 +3,14 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 )
 
-const (
-	maxCaptureSide   = 16_000 // the largest texture that browsers reliably draw
-	maxCapturePixels = 32_000_000
-	defaultQuality   = 85
-)
+const defaultQuality = 85
 
 // ScreenshotOptions choose what is captured. With no Target, Region or FullPage it is the viewport.
 type ScreenshotOptions struct {
@@ -60,22 +55,21 @@ func (r *Reader) Screenshot(ctx context.Context, options ScreenshotOptions) (ima
 	if err != nil {
 		return nil, err
 	}
-	r.notePDFs()
+	r.NotePDFs()
 	return image, nil
 }
 
 func (r *Reader) bringIntoView(ctx context.Context, e Element) (*Box, error) {
-	if err := cmp.Or(r.RequireContent(ctx, e), e.Read(ctx, "scrollTo", nil), e.in.nextFrames(ctx, 1)); err != nil {
+	if err := cmp.Or(r.RequireContent(ctx, e), e.Read(ctx, "scrollTo", nil), e.in.NextFrames(ctx, 1)); err != nil {
 		return nil, err
 	}
 	state, err := r.StateOf(ctx, e)
 	if err == nil && !state.Visible {
-		err = NotYet("it is not visible")
+		err = fault.NotYet("it is not visible")
 	}
 	return &state.Box, err
 }
 
-// frameShot works out the area and the scale.
 func (r *Reader) frameShot(ctx context.Context, options ScreenshotOptions) (shot driver.Shot, err error) {
 	about, err := r.About(ctx)
 	if err != nil {
@@ -89,28 +83,13 @@ func (r *Reader) frameShot(ctx context.Context, options ScreenshotOptions) (shot
 	if err != nil {
 		return shot, err
 	}
-	view := Box{X: layout.Scroll.X, Y: layout.Scroll.Y, Width: float64(about.Width), Height: float64(about.Height)}
-	area, whole := view, Box{Width: max(layout.Width, view.Width), Height: max(layout.Height, view.Height)}
-	if options.FullPage {
-		area = whole
-	} else if region, pad := options.Region, options.Padding; region != nil {
-		left, top := max(0, math.Floor(view.X+region.X-pad)), max(0, math.Floor(view.Y+region.Y-pad))
-		right := min(whole.Width, math.Ceil(view.X+region.X+region.Width+pad))
-		bottom := min(whole.Height, math.Ceil(view.Y+region.Y+region.Height+pad))
-		if area = (Box{X: left, Y: top, Width: right - left, Height: bottom - top}); area.Width < 1 || area.Height < 1 {
-			return shot, fmt.Errorf("the region lies outside the page; the viewport is %d×%d", about.Width, about.Height)
-		}
+	framing := driver.Framing{
+		Viewport: Size{Width: about.Width, Height: about.Height}, Ratio: about.Ratio,
+		Region: options.Region, Padding: options.Padding, FullPage: options.FullPage, DevicePixels: options.DevicePixels,
 	}
-	scale := 1.0
-	if options.DevicePixels {
-		scale = about.Ratio
-	}
-	scale = min(scale, maxCaptureSide/max(area.Width, area.Height), math.Sqrt(maxCapturePixels/(area.Width*area.Height)))
-	beyond := area.X < view.X || area.Y < view.Y || area.X+area.Width > view.X+view.Width+1 || area.Y+area.Height > view.Y+view.Height+1
-	return driver.Shot{
-		Format: options.Format, Quality: *cmp.Or(options.Quality, new(int64(defaultQuality))),
-		Area: area, Scale: scale / about.Ratio, Zoom: layout.Zoom, BeyondViewport: beyond,
-	}, nil
+	shot, err = framing.Shot(layout)
+	shot.Format, shot.Quality = options.Format, *cmp.Or(options.Quality, new(int64(defaultQuality)))
+	return shot, err
 }
 
 // PDF prints the page. That fires events in it, so it takes an Actor.

@@ -17,8 +17,8 @@ func (e Element) ReadContent(ctx context.Context, everywhere bool, method string
 	return err
 }
 
-// InFrame hands visit the root of the document in a frame, for a short time. It never asks: the error may be a WithheldError.
-func (r *Reader) InFrame(ctx context.Context, owner Element, visit func(context.Context, Element) error) error {
+// WithinFrame hands visit the document in a frame, for a short time. It never asks: the error may be a WithheldError.
+func (r *Reader) WithinFrame(ctx context.Context, owner Element, visit func(context.Context, *Document) error) error {
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
 	defer cancel()
 	f, err := owner.child(ctx)
@@ -29,11 +29,7 @@ func (r *Reader) InFrame(ctx context.Context, owner Element, visit func(context.
 	if err != nil {
 		return err
 	}
-	root, err := d.root(ctx)
-	if err != nil {
-		return err
-	}
-	return visit(ctx, root)
+	return visit(ctx, d)
 }
 
 // ContentOf returns an element itself, or the root of its document if it is a frame. The user is asked about that site if need be.
@@ -46,10 +42,11 @@ func (r *Reader) ContentOf(ctx context.Context, e Element) (Element, error) {
 	if err != nil {
 		return e, err
 	}
-	return d.root(ctx)
+	return d.Root(ctx)
 }
 
-func (d *Document) root(ctx context.Context) (Element, error) {
+// Root returns the document's outermost element.
+func (d *Document) Root(ctx context.Context) (Element, error) {
 	found, err := d.Locate(ctx, nil, Wanted{Handles: 1})
 	if err != nil {
 		return Element{}, err

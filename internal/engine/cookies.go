@@ -3,12 +3,9 @@ package engine
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
-	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
 func (p *Page) withJar(ctx context.Context, use func(context.Context, driver.CookieJar) error) error {
@@ -60,25 +57,5 @@ func (a *Actor) DeleteCookie(ctx context.Context, c Cookie) error {
 	return a.page.withJar(ctx, func(ctx context.Context, jar driver.CookieJar) error { return jar.DeleteCookie(ctx, c) })
 }
 
-// VisibleCookies hides those parts of a request's Cookie header that belong to domains which the gate does not allow.
-func (a *Actor) VisibleCookies(r tabstate.Request, header string) string {
-	pairs := strings.Split(header, "; ")
-	for i, pair := range pairs {
-		name, _, _ := strings.Cut(pair, "=")
-		domains := r.CookieDomains[name]
-		if len(domains) == 0 || slices.ContainsFunc(domains, func(domain string) bool { return !a.gate.AllowsCookie(domain, false) }) {
-			pairs[i] = "(hidden)"
-		}
-	}
-	return strings.Join(pairs, "; ")
-}
-
-var domainAttribute = regexp.MustCompile(`(?i);\s*domain\s*=\s*\.?([^;\s]+)`)
-
-// MaySeeSetCookie reports whether the gate allows the cookie that a response set.
-func (a *Actor) MaySeeSetCookie(r tabstate.Request, header string) bool {
-	if match := domainAttribute.FindStringSubmatch(header); match != nil {
-		return a.gate.AllowsCookie("."+match[1], false)
-	}
-	return a.MayAct(r.Site)
-}
+// AllowsCookie reports whether the cookies of a domain may be read, over plain HTTP too.
+func (a *Actor) AllowsCookie(domain string) bool { return a.gate.AllowsCookie(domain, false) }

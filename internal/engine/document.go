@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/internal/wire"
@@ -42,6 +43,11 @@ func (r *Reader) Top(ctx context.Context) (*Document, error) {
 	return r.requireDocument(ctx, r.page.mainFrame())
 }
 
+// VisibleTop is Top, except that it never asks.
+func (r *Reader) VisibleTop(ctx context.Context) (*Document, error) {
+	return r.visibleDocument(ctx, r.page.mainFrame())
+}
+
 // requireDocument returns a frame's document, asking the user about its site if need be.
 func (r *Reader) requireDocument(ctx context.Context, f *tabstate.Frame) (*Document, error) {
 	if sites := locked(r.page, f.Sites); len(sites) == 1 { // Not even the helper goes into a page that has no grant.
@@ -62,11 +68,11 @@ func (r *Reader) requireDocument(ctx context.Context, f *tabstate.Frame) (*Docum
 // visibleDocument returns a frame's document if it may be seen, and never asks.
 func (r *Reader) visibleDocument(ctx context.Context, f *tabstate.Frame) (*Document, error) {
 	if !r.showsFrame(f) {
-		return nil, &WithheldError{locked(r.page, f.Sites)[0].String()}
+		return nil, &fault.WithheldError{Site: locked(r.page, f.Sites)[0].String()}
 	}
 	d, err := r.page.open(ctx, f)
 	if err == nil && !r.shows(d.site) {
-		return nil, &WithheldError{d.site.String()}
+		return nil, &fault.WithheldError{Site: d.site.String()}
 	}
 	return d, err
 }
@@ -98,10 +104,10 @@ func (p *Page) openDocuments() (documents []*Document) {
 // open returns a frame's document, and starts the helper in it if that is new. It does not ask the gate.
 func (p *Page) open(ctx context.Context, f *tabstate.Frame) (d *Document, err error) {
 	if locked(p, f.InViewer) {
-		return nil, errPDFViewer
+		return nil, ErrPDFViewer
 	}
 	if locked(p, func() bool { return p.state.Frames.Get(f.ID) != f }) { // It is gone, or dates from before the tab was attached again.
-		return nil, errNavigated
+		return nil, fault.ErrNavigated
 	}
 	p.update(func() {
 		if d = p.documents[f]; d == nil || !d.current() {
@@ -117,7 +123,7 @@ func (p *Page) open(ctx context.Context, f *tabstate.Frame) (d *Document, err er
 	}
 	p.update(func() {
 		if f.Generation != d.generation { // The helper may have started in the next document.
-			d, err = nil, errNavigated
+			d, err = nil, fault.ErrNavigated
 			return
 		}
 		maps.DeleteFunc(p.documents, func(_ *tabstate.Frame, old *Document) bool { return !old.current() })
@@ -149,7 +155,7 @@ func (d *Document) start(ctx context.Context) error {
 		return err
 	}
 	if strings.HasPrefix(identity.URL, "chrome-extension:") || strings.HasPrefix(identity.Origin, "chrome-extension:") {
-		return NotYet("it shows an extension's page, which agents may not use; navigate to a web page")
+		return fault.NotYet("it shows an extension's page, which agents may not use; navigate to a web page")
 	}
 	// A blank document inherits its maker's origin, which only the document itself can tell.
 	d.site, d.children = cmp.Or(site.Of(identity.URL), site.Of(identity.Origin), d.site), map[int]tabstate.FrameID{}
@@ -232,7 +238,7 @@ func (d *Document) interruption() error {
 		return err
 	}
 	if !d.current() || d.page.navigation().Fetching() {
-		return errNavigated
+		return fault.ErrNavigated
 	}
 	return nil
 }
@@ -240,7 +246,8 @@ func (d *Document) interruption() error {
 // Interruption says why the document cannot answer, if it cannot.
 func (d *Document) Interruption() error { return locked(d.page, d.interruption) }
 
-func (d *Document) nextFrames(ctx context.Context, count int) (err error) {
+// NextFrames waits until the document has been drawn so many times.
+func (d *Document) NextFrames(ctx context.Context, count int) (err error) {
 	for ; count > 0 && err == nil; count-- {
 		err = d.Read(ctx, "nextFrame", nil)
 	}
@@ -257,7 +264,7 @@ func unpack(answer json.RawMessage, result any) error {
 	case err != nil:
 		return fmt.Errorf("the page's answer cannot be read: %w", err)
 	case outcome.Obstacle != "":
-		return &Obstacle{Reason: outcome.Obstacle, Passing: outcome.Retry}
+		return &fault.Obstacle{Reason: outcome.Obstacle, Passing: outcome.Retry}
 	case result == nil || outcome.Value == nil:
 		return nil
 	default:

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -68,11 +69,11 @@ func (m Matches) Elements() (elements []Element) {
 func (m Matches) only() (Element, error) {
 	switch m.Count {
 	case 0:
-		return Element{}, NotYet("no element matches; take a snapshot to see what is there")
+		return Element{}, fault.NotYet("no element matches; take a snapshot to see what is there")
 	case 1:
 		return Element{m.in, m.Handles[0]}, nil
 	default:
-		return Element{}, &Obstacle{kind: ErrAmbiguous, Reason: fmt.Sprintf(
+		return Element{}, &fault.Obstacle{Kind: fault.ErrAmbiguous, Reason: fmt.Sprintf(
 			"it matches %d elements (%s); use a ref, or narrow it down, as with .first()", m.Count, strings.Join(m.Sketches, ", "))}
 	}
 }
@@ -123,7 +124,7 @@ func (r *Reader) documentNamed(ctx context.Context, id string) (*Document, error
 			return r.requireDocument(ctx, d.frame)
 		}
 	}
-	return nil, &Obstacle{Reason: "the page was replaced by another", kind: ErrGone}
+	return nil, &fault.Obstacle{Reason: "the page was replaced by another", Kind: fault.ErrGone}
 }
 
 // Locate follows a locator within the document.
@@ -152,7 +153,8 @@ func (r *Reader) locateRef(ctx context.Context, ref locator.Step, want Wanted) (
 			return found, r.require(ctx, found.in.site)
 		}
 	}
-	return Matches{}, Refuse("that ref is not on the page: its element is gone or has changed. Take a new snapshot and use a ref from it")
+	return Matches{}, fault.Refuse("that ref is not on the page: its element is gone or has changed. " +
+		"Take a new snapshot and use a ref from it")
 }
 
 func (r *Reader) refIn(ctx context.Context, f *tabstate.Frame, ref locator.Step, want Wanted) (Matches, error) {
@@ -198,8 +200,8 @@ func (r *Reader) WithElement(ctx context.Context, verb string, target *locator.T
 		}
 		return attempt(e)
 	})
-	if obstacle, is := errors.AsType[*Obstacle](err); is {
-		return fmt.Errorf("cannot %s %s: %w", verb, target.Text, Sealed(obstacle))
+	if obstacle, is := errors.AsType[*fault.Obstacle](err); is {
+		return fmt.Errorf("cannot %s %s: %w", verb, target.Text, fault.Sealed(obstacle))
 	}
 	return err
 }

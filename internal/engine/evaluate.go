@@ -10,17 +10,14 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/turns"
 	"github.com/mcpextension/mcp-extension/internal/wire"
 )
 
-const (
-	// perHandle is the time that handing one element to the page may take.
-	perHandle = 20 * time.Millisecond
-	// maxHandles bounds the elements that one script can be given.
-	maxHandles = 5000
-)
+// perHandle is the time that handing one element to the page may take.
+const perHandle = 20 * time.Millisecond
 
 // Script is JavaScript to run among the page's own scripts.
 type Script struct {
@@ -35,55 +32,20 @@ type Script struct {
 	Quiet bool
 }
 
-// Evaluate runs a script and returns its result as JSON, or nil for undefined.
-func (a *Actor) Evaluate(ctx context.Context, script Script) (result json.RawMessage, err error) {
-	run := func(d *Document, handles []int) error {
-		evaluate := func() (err error) {
-			result, err = d.evaluate(ctx, script, handles)
-			return err
-		}
-		if !script.Quiet {
-			return a.ActForResult(ctx, d, evaluate)
-		}
-		err := evaluate()
-		if errors.Is(err, errNavigated) { // It may have run, so it must not be tried again.
-			return fmt.Errorf("%w: %w", ErrNoResult, Sealed(err))
-		}
+// Evaluate runs a script with the elements behind some handles, and returns its result as JSON, or nil for undefined.
+func (a *Actor) Evaluate(ctx context.Context, d *Document, script Script, handles []int) (result json.RawMessage, err error) {
+	evaluate := func() (err error) {
+		result, err = d.evaluate(ctx, script, handles)
 		return err
 	}
-	target := script.Target
-	inFrame := target != nil && len(target.Steps) > 0 && target.Steps[len(target.Steps)-1].Kind == "frame"
-	if target != nil && !script.All && !inFrame {
-		err = a.WithElement(ctx, "evaluate on", target, func(e Element) error { return run(e.in, []int{e.handle}) })
-		return result, err
-	}
-	err = a.Retry(ctx, a.timeout, func() error {
-		d, handles, err := a.scope(ctx, script)
-		if err != nil {
-			return err
+	if !script.Quiet {
+		err = a.ActForResult(ctx, d, evaluate)
+	} else if err = a.require(ctx, d.site); err == nil {
+		if err = evaluate(); errors.Is(err, fault.ErrNavigated) { // It may have run, so it must not be tried again.
+			err = fmt.Errorf("%w: %w", fault.ErrNoResult, fault.Sealed(err))
 		}
-		return run(d, handles)
-	})
+	}
 	return result, err
-}
-
-func (a *Actor) scope(ctx context.Context, script Script) (*Document, []int, error) {
-	if script.Target == nil {
-		d, err := a.Top(ctx)
-		return d, nil, err
-	}
-	found, err := a.Locate(ctx, script.Target.Steps, Wanted{Handles: maxHandles})
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case !script.All && found.Count == 0:
-		return nil, nil, NotYet("the frame is not there")
-	case !script.All:
-		return found.in, nil, nil
-	case found.Count > maxHandles:
-		return nil, nil, fmt.Errorf("%d matches are over the limit of %d; use querySelectorAll in the page", found.Count, maxHandles)
-	}
-	return found.in, found.Handles, nil
 }
 
 func (d *Document) startInPage(ctx context.Context, function string, handles []int) (started driver.Answer, err error) {
@@ -106,7 +68,7 @@ func (d *Document) evaluate(ctx context.Context, script Script, handles []int) (
 	call := func(expression string) (json.RawMessage, error) {
 		started, err := d.startInPage(ctx, "async function () { return "+scripts.EvaluateToJSON()+"(("+expression+"\n), ["+args+"]) }", handles)
 		if err != nil {
-			return nil, BeforeInput(err)
+			return nil, fault.BeforeInput(err)
 		}
 		return d.awaitScript(ctx, started)
 	}
@@ -130,7 +92,7 @@ func (d *Document) evaluate(ctx context.Context, script Script, handles []int) (
 // replaced is interruption for code that may go on while the next page is being fetched. The caller holds the page's lock.
 func (d *Document) replaced() error {
 	if !d.current() {
-		return errNavigated
+		return fault.ErrNavigated
 	}
 	return d.page.blocked()
 }
@@ -146,10 +108,10 @@ func (d *Document) awaitScript(ctx context.Context, started driver.Answer) (answ
 			turns.Wait(ctx, func() { answer, err = started(ctx) })
 			return err
 		})
-		if !errors.Is(err, ErrStuck) {
+		if !errors.Is(err, fault.ErrStuck) {
 			return answer, err
 		}
-		if errors.Is(p.ping(ctx, d.process, p.answerLimit()-slice), ErrStuck) && d.Interruption() == nil {
+		if errors.Is(p.ping(ctx, d.process, p.answerLimit()-slice), fault.ErrStuck) && d.Interruption() == nil {
 			return nil, d.interrupt(ctx)
 		}
 	}
@@ -158,7 +120,7 @@ func (d *Document) awaitScript(ctx context.Context, started driver.Answer) (answ
 func (d *Document) interrupt(ctx context.Context) error {
 	interrupter, able := d.page.tab.(driver.Interrupter)
 	if !able || d.page.wait(ctx, func(ctx context.Context) error { return interrupter.Interrupt(ctx, d.process) }) != nil {
-		return ErrStuck
+		return fault.ErrStuck
 	}
 	return fmt.Errorf("the script kept the page busy for over %d ms and was stopped", d.page.answerLimit().Milliseconds())
 }

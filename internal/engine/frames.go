@@ -5,8 +5,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -26,7 +26,7 @@ func (e Element) child(ctx context.Context) (*tabstate.Frame, error) {
 		return nil, err
 	}
 	if id == "" {
-		return nil, Refuse("it is not a frame")
+		return nil, fault.Refuse("it is not a frame")
 	}
 	if d.children[e.handle] = id; locked(p, find) == nil {
 		_ = p.listFrames(ctx, d.process) // If that fails, it has not loaded.
@@ -34,7 +34,7 @@ func (e Element) child(ctx context.Context) (*tabstate.Frame, error) {
 	if f := locked(p, find); f != nil {
 		return f, nil
 	}
-	return nil, NotYet("its frame has not loaded")
+	return nil, fault.NotYet("its frame has not loaded")
 }
 
 // listFrames asks for the frames that no event has told of, as happens in a page that Back restores.
@@ -63,7 +63,7 @@ func (r *Reader) RequireContent(ctx context.Context, e Element) error {
 
 // descend is Content, except that it stays outside a PDF's viewer.
 func (r *Reader) descend(ctx context.Context, owner Element) (d *Document, entered bool, err error) {
-	if d, err = r.Content(ctx, owner); errors.Is(err, errPDFViewer) {
+	if d, err = r.Content(ctx, owner); errors.Is(err, ErrPDFViewer) {
 		return owner.in, false, nil
 	}
 	return d, true, err
@@ -86,7 +86,7 @@ func (r *Reader) owner(ctx context.Context, f *tabstate.Frame) (Element, error) 
 		return err
 	})
 	if err != nil {
-		return Element{}, errNavigated
+		return Element{}, fault.ErrNavigated
 	}
 	owner := Element{in: parent}
 	if err := parent.callWithNode(ctx, Read, "adoptFrame", &owner.handle, node); err != nil {
@@ -109,6 +109,14 @@ func (r *Reader) outwards(ctx context.Context, f *tabstate.Frame, visit func(own
 	}
 	return nil
 }
+
+// Outwards is outwards from a document.
+func (r *Reader) Outwards(ctx context.Context, d *Document, visit func(owner Element) error) error {
+	return r.outwards(ctx, d.frame, visit)
+}
+
+// SpansProcesses reports whether some frame is drawn by another process than the page.
+func (r *Reader) SpansProcesses() bool { return len(r.page.processes()) > 1 }
 
 // toViewport maps points from a frame's viewport to the tab's.
 func (r *Reader) toViewport(ctx context.Context, f *tabstate.Frame, points []Point) ([]Point, error) {
@@ -149,29 +157,6 @@ func (a *Actor) OpenDocuments() []*Document {
 	return slices.DeleteFunc(a.page.openDocuments(), func(d *Document) bool { return !a.MayAct(d.site) })
 }
 
-// Frame is a child frame as scripts know it.
-type Frame struct {
-	Source string `json:"source"` // a locator that ends inside it
-	Name   string `json:"name"`
-	URL    string `json:"url"`
-}
-
-// Frames returns the child frames that may be seen.
-func (r *Reader) Frames(ctx context.Context) (frames []Frame) {
-	for _, f := range r.page.childFrames() {
-		var about About
-		d, err := r.visibleDocument(ctx, f)
-		if err != nil || d.Read(ctx, "about", &about) != nil {
-			continue
-		}
-		if code, err := r.throughFrames(ctx, f, ""); err == nil {
-			frames = append(frames, Frame{"page." + strings.TrimSuffix(code, "."), locked(r.page, func() string { return f.Name }), about.URL})
-		}
-	}
-	slices.SortFunc(frames, func(a, b Frame) int { return strings.Compare(a.Source, b.Source) })
-	return frames
-}
-
 // withheldFrames returns the outermost frames that may not be seen.
 func (r *Reader) withheldFrames(ctx context.Context) (map[*tabstate.Frame]bool, error) {
 	p := r.page
@@ -186,9 +171,9 @@ func (r *Reader) withheldFrames(ctx context.Context) (map[*tabstate.Frame]bool, 
 		switch parent := p.parentOf(f); {
 		case r.showsFrame(f):
 		case parent == nil:
-			return nil, NotYet("a frame with no grant has not found its place in the page")
+			return nil, fault.NotYet("a frame with no grant has not found its place in the page")
 		case locked(p, parent.InViewer) && r.showsFrame(parent):
-			return nil, NotYet("the PDF is still loading")
+			return nil, fault.NotYet("the PDF is still loading")
 		case r.showsFrame(parent):
 			withheld[f] = true
 		}
@@ -202,16 +187,16 @@ func (r *Reader) WithholdsFrames(ctx context.Context) bool {
 	return err != nil || len(withheld) > 0
 }
 
-// topForInput is Top, with the helper told which elements lead to withheld frames.
+// TopForInput is Top, with the helper told which elements lead to withheld frames.
 // By itself it cannot see one in an object, an embed or a closed shadow root.
-func (r *Reader) topForInput(ctx context.Context) (*Document, error) {
+func (r *Reader) TopForInput(ctx context.Context) (*Document, error) {
 	for range maxResumes {
 		main := r.page.mainFrame()
 		if top, err := r.adoptWithheld(ctx); err != nil || main == r.page.mainFrame() { // Attaching again renews the frames.
 			return top, err
 		}
 	}
-	return nil, errDetached
+	return nil, fault.ErrDropped
 }
 
 func (r *Reader) adoptWithheld(ctx context.Context) (*Document, error) {
@@ -222,7 +207,7 @@ func (r *Reader) adoptWithheld(ctx context.Context) (*Document, error) {
 	withheld, err := r.withheldFrames(ctx)
 	for f := range withheld {
 		// A frame that is gone takes no input.
-		if err := r.outwards(ctx, f, func(Element) error { return nil }); err != nil && !errors.Is(err, errNavigated) {
+		if err := r.outwards(ctx, f, func(Element) error { return nil }); err != nil && !errors.Is(err, fault.ErrNavigated) {
 			return nil, err
 		}
 	}
@@ -250,7 +235,7 @@ func (r *Reader) masked(ctx context.Context, capture func() error) error {
 	}
 	for d := range holders {
 		if err == nil {
-			err = d.nextFrames(ctx, 2)
+			err = d.NextFrames(ctx, 2)
 		}
 	}
 	if err == nil {
@@ -263,7 +248,7 @@ func (r *Reader) masked(ctx context.Context, capture func() error) error {
 		intact = d.Read(context.WithoutCancel(ctx), "unmask", &held) == nil && held && intact
 	}
 	if err == nil && !intact {
-		return NotYet("the page kept changing its frames, so those with no grant could not be masked")
+		return fault.NotYet("the page kept changing its frames, so those with no grant could not be masked")
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
@@ -94,7 +95,7 @@ func (r *Reader) require(ctx context.Context, s site.Site) error {
 		return r.gate.Require(ctx, s, r.level)
 	}
 	if !r.gate.Allows(s, r.level) {
-		return &WithheldError{s.String()}
+		return &fault.WithheldError{Site: s.String()}
 	}
 	return nil
 }
@@ -119,7 +120,7 @@ func (r *Reader) Enter(ctx context.Context) error {
 	if err := r.page.attachOrReload(ctx); err != nil {
 		return err
 	}
-	if errors.Is(locked(r.page, r.page.blocked), ErrDialog) {
+	if errors.Is(locked(r.page, r.page.blocked), fault.ErrDialog) {
 		return r.require(ctx, r.page.Site())
 	}
 	return r.Retry(ctx, r.timeout, func() error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 )
 
 // Input is the keyboard and the mouse. An Actor lends it only for the length of an Act, in a document that the gate allows.
@@ -35,13 +36,13 @@ func (s *sent) wait(ctx context.Context) error {
 		detached := errors.Is(err, driver.Detached)
 		switch {
 		case err == nil:
-		case !detached && !errors.Is(err, errNavigated):
+		case !detached && !errors.Is(err, fault.ErrNavigated):
 			return err
 		case p.closesSoon(ctx): // A click that closes its tab is never acknowledged.
-			return ErrClosed
+			return fault.ErrClosed
 		case detached && !locked(p, func() bool { return p.navigation().Since.After(s.at) }):
 			// Nor is one that leads to a PDF or another program, which takes the debugger away. This was neither.
-			return ErrOutcomeUnknown
+			return fault.ErrOutcomeUnknown
 		}
 	}
 	s.pending = nil
@@ -54,5 +55,5 @@ func (p *Page) closesSoon(ctx context.Context) bool {
 	ctx, stop := p.WhileOpen(ctx)
 	defer stop()
 	<-ctx.Done()
-	return errors.Is(context.Cause(ctx), ErrClosed)
+	return errors.Is(context.Cause(ctx), fault.ErrClosed)
 }

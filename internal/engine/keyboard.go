@@ -2,18 +2,13 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 )
-
-// maxKeystrokes bounds text that is typed a key at a time.
-const maxKeystrokes = 10_000
 
 // Focused is the element that keys go to.
 type Focused struct {
@@ -29,7 +24,7 @@ func (f Focused) Document() *Document { return f.in }
 // focused follows the focus down through frames, each of which the gate must allow.
 // Between two keys, the page gets a moment to pass the focus on.
 func (r *Reader) focused(ctx context.Context, betweenKeys bool) (Focused, error) {
-	d, err := r.topForInput(ctx)
+	d, err := r.TopForInput(ctx)
 	for err == nil {
 		focus := Focused{in: d}
 		if err = d.Read(ctx, "focused", &focus, betweenKeys); err != nil || focus.Frame == 0 {
@@ -48,6 +43,12 @@ func (r *Reader) Focused(ctx context.Context) (Focused, error) {
 	return r.Unasking().focused(ctx, false)
 }
 
+// CheckFocusAfterKey is CheckFocus for a page that may be about to pass the focus on.
+func (r *Reader) CheckFocusAfterKey(ctx context.Context) error {
+	_, err := r.Unasking().focused(ctx, true)
+	return err
+}
+
 // CheckFocus fails if the focus is in a frame with no grant.
 func (r *Reader) CheckFocus(ctx context.Context) (err error) {
 	if len(r.page.frames()) > 1 {
@@ -64,14 +65,14 @@ func (a *Actor) AwaitFocusIn(ctx context.Context, d *Document) error {
 		return nil
 	}
 	for range 5 {
-		if err := d.nextFrames(ctx, 1); err != nil {
+		if err := d.NextFrames(ctx, 1); err != nil {
 			return err
 		}
 		if focus, err := a.Focused(ctx); err == nil && focus.in == d {
 			return nil
 		}
 	}
-	return NotYet("the focus stays in another frame")
+	return fault.NotYet("the focus stays in another frame")
 }
 
 func (a *Actor) withFocus(ctx context.Context, use func(Focused) error) error {
@@ -143,30 +144,4 @@ func (in Input) Hold(ctx context.Context, k keys.Key, down bool) error {
 // Insert puts text in at the caret, as an input method would.
 func (in Input) Insert(ctx context.Context, text string) error {
 	return in.begin().add(driver.Text(text)).wait(ctx)
-}
-
-// Type presses a key for each character. It looks at the focus before each, since a key may move it into another site's frame.
-func (in Input) Type(ctx context.Context, text string, delay time.Duration) error {
-	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
-	if len(characters) > maxKeystrokes {
-		return fmt.Errorf("%d characters are over the limit of %d for typing key by key; fill or paste them", len(characters), maxKeystrokes)
-	}
-	if in.actor.HeldKeys()&^keys.Shift != 0 {
-		return errors.New("text cannot be typed while Control, Alt or Meta is held; press the keys one by one")
-	}
-	for i, character := range characters {
-		var err error
-		if i > 0 {
-			if err = Sleep(ctx, delay); err == nil {
-				_, err = in.actor.Unasking().focused(ctx, true)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("typing stopped after %d of %d characters: %w", i, len(characters), Sealed(err))
-		}
-		if err := in.Press(ctx, keys.Chord{keys.For(character)}, 0); err != nil && (i == len(characters)-1 || !TookOver(err)) {
-			return err
-		}
-	}
-	return nil
 }

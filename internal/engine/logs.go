@@ -8,13 +8,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/mask"
-	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -66,43 +65,11 @@ func (r *Reader) Requests(all bool) (requests []tabstate.Request, dropped int) {
 		logged, dropped = r.page.state.Requests.List(all)
 	})
 	for _, request := range logged {
-		if !r.shows(request.From) {
-			continue
+		if r.shows(request.From) {
+			requests = append(requests, request.Shown(r.shows))
 		}
-		if !r.shows(request.Site) {
-			request.RequestHeaders, request.ResponseHeaders = nil, nil
-			if request.Redirected { // The page never knew this address.
-				request.URL = request.Site.String() + "/…"
-			}
-		}
-		request.RequestHeaders = r.withoutPaths(request.RequestHeaders, request.URL)
-		request.ResponseHeaders = r.withoutPaths(request.ResponseHeaders, request.URL)
-		requests = append(requests, request)
 	}
 	return requests, dropped
-}
-
-var (
-	// addressHeaders hold an address, after a prefix in the case of Refresh.
-	addressHeaders = []string{"location", "content-location", "refresh", "referer"}
-	refreshPrefix  = regexp.MustCompile(`(?i)^\s*[\d.]+\s*[;,]\s*(url\s*=\s*)?['"]?`)
-)
-
-// withoutPaths cuts the addresses of sites that may not be seen down to the site.
-func (r *Reader) withoutPaths(headers map[string]string, base string) map[string]string {
-	for _, name := range addressHeaders {
-		value, present := headers[name]
-		if !present {
-			continue
-		}
-		prefix := refreshPrefix.FindString(value)
-		address, _ := site.ParseURL(value[len(prefix):], base) // One that cannot be read has no site.
-		if to := site.Of(address.Href); !r.shows(to) {
-			headers = maps.Clone(headers)
-			headers[name] = prefix + cmp.Or(to.String(), address.Protocol) + "/…"
-		}
-	}
-	return headers
 }
 
 // Request returns one request by its index.
@@ -165,7 +132,7 @@ func (a *Actor) CopyResponseBody(ctx context.Context, request tabstate.Request, 
 
 func (a *Actor) bodiesOf(request tabstate.Request) (driver.Bodies, error) {
 	if !a.MayAct(request.Site) {
-		return nil, fmt.Errorf("the headers and bodies are withheld: %w", &WithheldError{request.Site.String()})
+		return nil, fmt.Errorf("the headers and bodies are withheld: %w", &fault.WithheldError{Site: request.Site.String()})
 	}
 	// The hops of a redirect share an id, and the browser answers for the last, which may be another site's.
 	if locked(a.page, func() bool {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 )
 
@@ -19,7 +20,7 @@ func (a *Actor) DocumentAt(ctx context.Context, at Point) (*Document, error) {
 
 // hitAt also returns the role and name of the element there.
 func (a *Actor) hitAt(ctx context.Context, at Point) (d *Document, summary string, err error) {
-	d, err = a.topForInput(ctx)
+	d, err = a.TopForInput(ctx)
 	for entered := true; entered && err == nil; {
 		var hit struct {
 			Frame   int    `json:"frame"`
@@ -79,26 +80,6 @@ func (in Input) Move(ctx context.Context, to Point, modifiers keys.Modifiers) er
 	return in.begin().move(to, modifiers).wait(ctx)
 }
 
-// Glide moves a step at a time, so that a drag can start on the way. Steps over frames with no grant are left out, but for the last.
-func (in Input) Glide(ctx context.Context, to Point, steps int) error {
-	from := in.actor.Pointer()
-	steps = max(steps, 1)
-	for step := 1; step <= steps; step++ {
-		part := float64(step) / float64(steps)
-		at := Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}
-		_, err := in.actor.Unasking().DocumentAt(ctx, at)
-		if err == nil {
-			err = in.Move(ctx, at, 0)
-		} else if step < steps {
-			continue
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Clicks says how to press. The zero value is one click of the left button.
 type Clicks struct {
 	Button    string
@@ -131,10 +112,10 @@ func (in Input) holdDown(ctx context.Context, at Point, delay time.Duration) err
 		return nil
 	}
 	in.actor.page.update(func() { in.actor.page.buttons = nil })
-	if TookOver(err) {
+	if fault.TookOver(err) {
 		return err
 	}
-	return fmt.Errorf("the click stopped between press and release: %w", Sealed(err))
+	return fmt.Errorf("the click stopped between press and release: %w", fault.Sealed(err))
 }
 
 // Down presses a button where the pointer is. Moves may follow, and begin a drag.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -48,7 +49,7 @@ func (a *Actor) Navigate(ctx context.Context, url string) error {
 	}
 	p := a.page
 	err := p.Attach(ctx)
-	crashed := errors.Is(err, errCrashed)
+	crashed := errors.Is(err, fault.ErrCrashed)
 	if errors.Is(err, driver.Restricted) { // A blank page first, so that the driver is there for all of the real one.
 		if err = p.tab.Navigate(ctx, blankURL); err == nil {
 			err = p.attachOrReload(ctx)
@@ -93,8 +94,13 @@ func (a *Actor) writeInline(ctx context.Context, url string) error {
 	}
 	a.Note("The browser does not let an extension open data: URLs, so the content was written into a blank page.")
 	write := "async () => { document.write(await (await fetch(" + locator.Literal(url) + ")).text()); document.close() }"
-	_, err := a.Evaluate(ctx, Script{Source: write})
-	return err
+	return a.Retry(ctx, a.timeout, func() error {
+		d, err := a.Top(ctx)
+		if err == nil {
+			_, err = a.Evaluate(ctx, d, Script{Source: write}, nil)
+		}
+		return err
+	})
 }
 
 func (p *Page) load(ctx context.Context, url string) error {
@@ -113,9 +119,9 @@ func (p *Page) load(ctx context.Context, url string) error {
 		})
 	}
 	switch {
-	case errors.Is(err, ErrStuck):
+	case errors.Is(err, fault.ErrStuck):
 		return p.giveUpLoading()
-	case errors.Is(err, driver.ErrAborted), errors.Is(err, ErrTimedOut):
+	case errors.Is(err, driver.ErrAborted), errors.Is(err, fault.ErrTimedOut):
 		return errStayed
 	default:
 		return err
@@ -137,11 +143,11 @@ func (p *Page) history(ctx context.Context) (history driver.History, entries []d
 func (a *Actor) Traverse(ctx context.Context, delta int) error {
 	p := a.page
 	err := p.Attach(ctx)
-	crashed := errors.Is(err, errCrashed)
+	crashed := errors.Is(err, fault.ErrCrashed)
 	if here := p.Site(); (err == nil || crashed) && a.shows(here) {
 		err = a.require(ctx, here) // Under Read only, the history is the user's.
 	}
-	if err != nil && !errors.Is(err, errCrashed) {
+	if err != nil && !errors.Is(err, fault.ErrCrashed) {
 		return err
 	}
 	history, entries, current, err := p.history(ctx)
@@ -149,7 +155,7 @@ func (a *Actor) Traverse(ctx context.Context, delta int) error {
 		return err
 	}
 	if current+delta < 0 || current+delta >= len(entries) {
-		return ErrNoHistory
+		return fault.ErrNoHistory
 	}
 	entry := entries[current+delta]
 	if !Destination(entry.URL).Known() {
@@ -203,11 +209,11 @@ func (a *Actor) runNavigation(ctx context.Context, url string, navigate func() e
 	p.keepDrawing()
 	w := p.beginWatch(false)
 	defer p.endWatch(w)
-	if err := navigate(); err != nil && !errors.Is(err, ErrDialog) {
+	if err := navigate(); err != nil && !errors.Is(err, fault.ErrDialog) {
 		return err
 	}
 	p.poll(ctx)
-	if _, err := p.awaitNavigation(ctx, w); err != nil && !errors.Is(err, ErrDialog) && !errors.Is(err, driver.Detached) {
+	if _, err := p.awaitNavigation(ctx, w); err != nil && !errors.Is(err, fault.ErrDialog) && !errors.Is(err, driver.Detached) {
 		return err
 	}
 	// Timers and requests that follow the load event count; the images before it are waited for briefly.
@@ -232,7 +238,7 @@ func (p *Page) prepareNavigation(ctx context.Context) (escaped bool) {
 	collecting, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	collectConsole := p.askForConsole(collecting, tabstate.MainProcess)
-	stuck := errors.Is(p.ping(ctx, tabstate.MainProcess, stuckAfter), ErrStuck)
+	stuck := errors.Is(p.ping(ctx, tabstate.MainProcess, stuckAfter), fault.ErrStuck)
 	if stuck {
 		giveUp()
 	}

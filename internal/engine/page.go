@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/refs"
@@ -183,7 +184,7 @@ func (p *Page) navigation() *tabstate.Navigation { return &p.state.Frames.Main.N
 
 // Attach makes sure that the driver has the tab, with everything set up as it was before any loss.
 func (p *Page) Attach(ctx context.Context) error {
-	if err := locked(p, p.lost); !errors.Is(err, errDetached) {
+	if err := locked(p, p.lost); !errors.Is(err, fault.ErrDropped) {
 		return err
 	}
 	if rules := p.host.Rules(); rules.Intercept != nil || rules.Offline != nil { // Blocked origins must not get through in silence.
@@ -212,7 +213,7 @@ func (p *Page) Attach(ctx context.Context) error {
 	case err != nil:
 		p.update(func() { p.state.Attached = p.state.Attached && p.state.Crashed })
 		if errors.Is(err, driver.ErrUnresponsive) {
-			return errUnreachable
+			return fault.ErrUnreachable
 		}
 	case note != "":
 		p.note(note)
@@ -224,7 +225,7 @@ func (p *Page) Attach(ctx context.Context) error {
 
 // attachOrReload is Attach for a call that needs the page itself. A driver reloads a crashed tab as it attaches afresh.
 func (p *Page) attachOrReload(ctx context.Context) error {
-	if err := p.Attach(ctx); !errors.Is(err, errCrashed) {
+	if err := p.Attach(ctx); !errors.Is(err, fault.ErrCrashed) {
 		return err
 	}
 	p.apply(tabstate.Detached{})

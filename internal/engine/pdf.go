@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
-// errPDFViewer keeps the helper out of the browser's own viewer. Input that goes there counts as input to the PDF's document.
-var errPDFViewer = Refuse("it is a PDF, which has no elements to target; take a screenshot to see it, and turn its pages with keys")
+// ErrPDFViewer keeps the helper out of the browser's own viewer. Input that goes there counts as input to the PDF's document.
+var ErrPDFViewer = fault.Refuse("it is a PDF, which has no elements to target; take a screenshot to see it, and turn its pages with keys")
 
 // visiblePDFs returns the frames that hold a PDF which may be seen.
 func (r *Reader) visiblePDFs() (pdfs []*tabstate.Frame) {
@@ -22,8 +23,8 @@ func (r *Reader) visiblePDFs() (pdfs []*tabstate.Frame) {
 	return pdfs
 }
 
-// notePDFs tells the agent that there is more to see than a snapshot has.
-func (r *Reader) notePDFs() {
+// NotePDFs tells the agent that there is more to see than a snapshot has.
+func (r *Reader) NotePDFs() {
 	switch pdfs := r.visiblePDFs(); {
 	case len(pdfs) == 0:
 	case pdfs[0] == r.page.mainFrame():
@@ -53,7 +54,7 @@ func (r *Reader) awaitPDFs(ctx context.Context, deadline time.Time) error {
 				return Sleep(ctx, pollInterval)
 			})
 			if errors.Is(err, driver.Detached) { // A viewer that starts takes the tab away.
-				return NotYet("the PDF is still loading")
+				return fault.NotYet("the PDF is still loading")
 			} else if err != nil {
 				return err
 			}

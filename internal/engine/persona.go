@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/persona"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/site"
@@ -38,7 +39,7 @@ func (p *Page) impersonate(ctx context.Context) error {
 // headFor puts the persona on ahead of a navigation, so that the next page has it from its first script.
 func (p *Page) headFor(ctx context.Context, to site.Site) (arrived func(), err error) {
 	p.update(func() { p.heading = to })
-	if err = p.impersonate(ctx); errors.Is(err, ErrStuck) { // The last navigation may be holding commands back.
+	if err = p.impersonate(ctx); errors.Is(err, fault.ErrStuck) { // The last navigation may be holding commands back.
 		err = nil
 	}
 	return func() { p.update(func() { p.heading = site.Site{} }) }, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -42,7 +43,7 @@ func (a *Actor) Seats() (seats []Seat) {
 // CanRecord fails for a browser that does one thing at a time.
 func (a *Actor) CanRecord() error {
 	if _, polled := a.page.tab.(driver.Poller); polled {
-		return Refuse("this browser cannot record the user's steps; use Chromium")
+		return fault.Refuse("this browser cannot record the user's steps; use Chromium")
 	}
 	return nil
 }
@@ -88,7 +89,7 @@ func (a *Actor) Recorder(ctx context.Context, seat Seat) (*Recorder, error) {
 	}
 	var err error
 	if r.realm, err = enter(seat.frame); err == nil && locked(p, func() bool { return seat.frame.Generation != seat.generation }) {
-		return nil, errNavigated // It may have started in the next document.
+		return nil, fault.ErrNavigated // It may have started in the next document.
 	}
 	return r, err
 }

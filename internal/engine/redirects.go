@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
@@ -23,7 +24,7 @@ func (a *Actor) RedirectOf(ctx context.Context, address string) (location string
 		}
 		return location != ""
 	})
-	if errors.Is(err, ErrTimedOut) {
+	if errors.Is(err, fault.ErrTimedOut) {
 		return "", 0, errors.New("the site redirected, but the browser did not say where to; navigate to the address instead")
 	} else if err != nil {
 		return "", 0, err

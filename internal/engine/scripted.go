@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -76,7 +77,7 @@ func (r *Reader) frameNamed(id tabstate.FrameID) (*tabstate.Frame, error) {
 	}
 	f := locked(r.page, func() *tabstate.Frame { return r.page.state.Frames.Get(id) })
 	if f == nil || !r.showsFrame(f) {
-		return nil, &Obstacle{Reason: "the frame was detached, or has gone to a site that is not approved", kind: ErrGone}
+		return nil, &fault.Obstacle{Reason: "the frame was detached, or has gone to a site that is not approved", Kind: fault.ErrGone}
 	}
 	return f, nil
 }
@@ -102,7 +103,7 @@ func (r *Reader) OwnerOf(ctx context.Context, id tabstate.FrameID) (Element, err
 		return Element{}, err
 	}
 	if r.page.parentOf(f) == nil {
-		return Element{}, Refuse("the main frame is in no element")
+		return Element{}, fault.Refuse("the main frame is in no element")
 	}
 	return r.owner(ctx, f)
 }
@@ -147,8 +148,8 @@ func (a *Actor) EvaluateIn(
 	} else {
 		err = run(Input{a})
 	}
-	if errors.Is(failure, errNavigated) { // It may have run, so it must not be tried again.
-		return nil, errors.Join(ErrNoResult, Sealed(failure))
+	if errors.Is(failure, fault.ErrNavigated) { // It may have run, so it must not be tried again.
+		return nil, errors.Join(fault.ErrNoResult, fault.Sealed(failure))
 	}
 	return result, cmp.Or(err, failure)
 }
@@ -178,7 +179,7 @@ func (in Input) Tap(ctx context.Context, at Point, clicks Clicks) error {
 func (p *Page) WhileOpen(ctx context.Context) (_ context.Context, stop func()) {
 	return p.watch(ctx, func() error {
 		if p.closed {
-			return ErrClosed
+			return fault.ErrClosed
 		}
 		return nil
 	})

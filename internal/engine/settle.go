@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -64,7 +65,7 @@ func (a *Actor) ActForResult(ctx context.Context, d *Document, call func() error
 		return interruption
 	})
 	if err == nil && interruption != nil {
-		return fmt.Errorf("%w: %w", ErrNoResult, Sealed(interruption))
+		return fmt.Errorf("%w: %w", fault.ErrNoResult, fault.Sealed(interruption))
 	}
 	return err
 }
@@ -89,14 +90,14 @@ func (r *Reader) watchWhile(ctx context.Context, d *Document, textOnly bool, cha
 	defer r.page.endWatch(w)
 	for _, watched := range slices.Compact([]*Document{top, d}) {
 		if err := w.arm(ctx, watched); errors.Is(err, driver.Detached) {
-			return NotYet("the browser keeps dropping the connection to the tab")
+			return fault.NotYet("the browser keeps dropping the connection to the tab")
 		} else if err != nil {
 			return err
 		}
 	}
-	if err := d.unlessSwallowed(ctx, change); errors.Is(err, ErrStuck) {
-		return errStuckAfterInput
-	} else if err != nil && !TookOver(err) {
+	if err := d.unlessSwallowed(ctx, change); errors.Is(err, fault.ErrStuck) {
+		return fault.ErrStuckAfterInput
+	} else if err != nil && !fault.TookOver(err) {
 		return err
 	}
 	return r.settle(ctx, w)
@@ -117,7 +118,7 @@ func (p *Page) beginWatch(textOnly bool) *settleWatch {
 func (w *settleWatch) arm(ctx context.Context, d *Document) error {
 	p := d.page
 	if !d.awake { // A tab that was hidden drops input until it has drawn twice.
-		if err := d.nextFrames(ctx, 2); err != nil {
+		if err := d.NextFrames(ctx, 2); err != nil {
 			return err
 		}
 		d.awake = true
@@ -174,9 +175,9 @@ func (p *Page) endWatch(w *settleWatch) {
 func (r *Reader) settle(ctx context.Context, w *settleWatch) error {
 	err := r.settleRounds(ctx, w)
 	switch {
-	case errors.Is(err, ErrDialog), errors.Is(err, ErrClosed):
+	case errors.Is(err, fault.ErrDialog), errors.Is(err, fault.ErrClosed):
 		return nil
-	case errors.Is(err, ErrStuck):
+	case errors.Is(err, fault.ErrStuck):
 		r.Note("The page received this, and has been busy since, or has the browser's print dialog open. Do not send it again.")
 		return nil
 	case errors.Is(err, driver.Detached):
@@ -211,7 +212,7 @@ func (r *Reader) settleRounds(ctx context.Context, w *settleWatch) error {
 			return nil
 		}
 		err = p.until(ctx, time.Until(deadline), func() bool { return quiet() || p.navigation().Pending() })
-		if errors.Is(err, ErrTimedOut) || time.Now().After(deadline) {
+		if errors.Is(err, fault.ErrTimedOut) || time.Now().After(deadline) {
 			if patience > 0 && !locked(p, quiet) {
 				p.note("The page is still loading something; what arrives will show in the next reply.")
 			}
@@ -240,7 +241,7 @@ func (r *Reader) settleDocuments(ctx context.Context, w *settleWatch, limit time
 			Passwords []passwordField `json:"passwords"`
 		}
 		err := d.finish(ctx, d.invoke(Read, "settle", limit.Milliseconds(), pageChannel), limit+p.answerLimit(), &outcome)
-		if err != nil && !errors.Is(err, errNavigated) {
+		if err != nil && !errors.Is(err, fault.ErrNavigated) {
 			return false, err
 		}
 		p.conceal(outcome.Passwords)
@@ -260,12 +261,12 @@ func (p *Page) awaitNavigation(ctx context.Context, w *settleWatch) (bool, error
 	}
 	var err error
 	for deadline := time.Now().Add(p.options.NavigationTimeout); err == nil && !locked(p, n.Readable); {
-		if errors.Is(p.until(ctx, handOff, func() bool { return !n.Requested() }), ErrTimedOut) {
+		if errors.Is(p.until(ctx, handOff, func() bool { return !n.Requested() }), fault.ErrTimedOut) {
 			p.update(n.Withdraw)
 		}
 		err = cmp.Or(locked(p, p.blocked), ctx.Err(), p.until(ctx, time.Until(deadline), func() bool { return n.Readable() || n.Requested() }))
 	}
-	if errors.Is(err, ErrTimedOut) {
+	if errors.Is(err, fault.ErrTimedOut) {
 		if locked(p, n.Fetching) {
 			return false, p.giveUpLoading()
 		}

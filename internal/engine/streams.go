@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/mask"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -12,7 +13,7 @@ import (
 // Messages returns what is kept of a socket's frames or a stream's events, without their passwords.
 func (a *Actor) Messages(request tabstate.Request) (messages []tabstate.StreamMessage, err error) {
 	if !a.MayAct(request.Site) {
-		return nil, fmt.Errorf("the messages are withheld: %w", &WithheldError{request.Site.String()})
+		return nil, fmt.Errorf("the messages are withheld: %w", &fault.WithheldError{Site: request.Site.String()})
 	}
 	var names map[string]bool
 	a.page.update(func() { messages, names = a.page.state.Streams.Of(request.Index), maps.Clone(a.page.passwordNames) })

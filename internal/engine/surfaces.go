@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
@@ -63,7 +64,7 @@ func (d *Document) unlessSwallowed(ctx context.Context, change func() error) err
 		return err
 	}
 	_, keyed := last.(driver.Key)
-	_, refused := errors.AsType[*Obstacle](err)
+	_, refused := errors.AsType[*fault.Obstacle](err)
 	switch {
 	case heard && known != nil:
 		p.apply(tabstate.PromptGone{Prompt: known})

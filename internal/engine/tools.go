@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -43,7 +44,7 @@ func (a *Actor) RunTool(ctx context.Context, tool tabstate.Tool, input json.RawM
 			output, err = runner.RunTool(ctx, driver.Frame{ID: f.ID, Process: d.process}, tool, input)
 			return err
 		})
-		if errors.Is(err, ErrStuck) {
+		if errors.Is(err, fault.ErrStuck) {
 			return fmt.Errorf("the page's tool did not answer within %d ms", p.options.NavigationTimeout.Milliseconds())
 		}
 		return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/internal/turns"
 )
@@ -58,11 +59,11 @@ func (p *Page) watch(ctx context.Context, check func() error) (context.Context, 
 func (p *Page) lost() error {
 	switch {
 	case p.closed:
-		return ErrClosed
+		return fault.ErrClosed
 	case !p.state.Attached:
-		return errDetached
+		return fault.ErrDropped
 	case p.state.Crashed:
-		return errCrashed
+		return fault.ErrCrashed
 	default:
 		return nil
 	}
@@ -73,7 +74,7 @@ func (p *Page) blocked() error {
 	if err := p.lost(); err != nil || p.state.Modals.Dialog == nil {
 		return err
 	}
-	return ErrDialog
+	return fault.ErrDialog
 }
 
 // poll brings the state up to date, in a browser that does not do so by events.
@@ -90,7 +91,7 @@ func (p *Page) until(ctx context.Context, limit time.Duration, reached func() bo
 	if locked(p, reached) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrTimedOut)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.ErrTimedOut)
 	defer cancel()
 	ctx, stop := p.watch(ctx, func() error {
 		if reached() {
@@ -121,7 +122,7 @@ func (p *Page) waitForBrowser(ctx context.Context, pending driver.Pending) error
 
 // waitUnless is the one place where the engine waits for its driver.
 func (p *Page) waitUnless(ctx context.Context, limit time.Duration, interruption func() error, pending driver.Pending) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrStuck)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.ErrStuck)
 	defer cancel()
 	ctx, stop := p.watch(ctx, interruption)
 	defer stop()
@@ -130,11 +131,11 @@ func (p *Page) waitUnless(ctx context.Context, limit time.Duration, interruption
 	case errors.Is(err, driver.Detached):
 		p.apply(tabstate.Detached{})
 	case errors.Is(err, driver.TabGone):
-		return ErrClosed
+		return fault.ErrClosed
 	case errors.Is(err, driver.ErrGone):
-		return errNavigated
+		return fault.ErrNavigated
 	case errors.Is(err, driver.ErrRemoved):
-		return NotYet("it was removed from the page")
+		return fault.NotYet("it was removed from the page")
 	}
 	return err
 }
@@ -156,7 +157,7 @@ func (p *Page) ready(ctx context.Context) error {
 	p.keepDrawing()
 	p.poll(ctx)
 	err := p.until(ctx, p.answerLimit(), func() bool { return !p.navigation().Fetching() })
-	if errors.Is(err, ErrTimedOut) {
+	if errors.Is(err, fault.ErrTimedOut) {
 		return errors.New("the tab is still waiting for a page to start loading; try again, or navigate elsewhere")
 	}
 	return err
@@ -170,12 +171,12 @@ func (r *Reader) Retry(ctx context.Context, limit time.Duration, attempt func() 
 		if err == nil {
 			err = attempt()
 		}
-		obstacle, is := errors.AsType[*Obstacle](err)
+		obstacle, is := errors.AsType[*fault.Obstacle](err)
 		if !is || !obstacle.Passing {
 			return err
 		}
 		if time.Now().After(deadline) {
-			return &Obstacle{Reason: fmt.Sprintf("%s (waited %d ms)", obstacle.Reason, limit.Milliseconds()), kind: ErrTimedOut}
+			return &fault.Obstacle{Reason: fmt.Sprintf("%s (waited %d ms)", obstacle.Reason, limit.Milliseconds()), Kind: fault.ErrTimedOut}
 		}
 		away := turns.Rest
 		if locked(r.page, r.page.state.Acting) { // As in the middle of a drag.
@@ -192,7 +193,7 @@ func (r *Reader) WaitFor(ctx context.Context, what string, holds func() (bool, e
 	return r.Retry(ctx, r.timeout, func() error {
 		reached, err := holds()
 		if err == nil && !reached {
-			return NotYet("timed out waiting for %s", what)
+			return fault.NotYet("timed out waiting for %s", what)
 		}
 		return err
 	})
@@ -215,8 +216,8 @@ func (r *Reader) Moves() int { return r.page.Moves() }
 func (r *Reader) WaitForNavigation(ctx context.Context, since int) error {
 	p := r.page
 	err := p.until(ctx, r.timeout, func() bool { return p.navigation().Moves > since && p.navigation().Readable() })
-	if errors.Is(err, ErrTimedOut) {
-		return &Obstacle{Reason: fmt.Sprintf("no navigation followed within %d ms", r.timeout.Milliseconds()), kind: ErrTimedOut}
+	if errors.Is(err, fault.ErrTimedOut) {
+		return &fault.Obstacle{Reason: fmt.Sprintf("no navigation followed within %d ms", r.timeout.Milliseconds()), Kind: fault.ErrTimedOut}
 	}
 	return err
 }

@@ -63,7 +63,8 @@ func (l Language) Write(c Call) string {
 
 // isPart reports whether a name is one of the objects that a page has.
 func isPart(name string) bool {
-	return slices.Contains([]string{"keyboard", "mouse", "touchscreen", "context", "localStorage", "sessionStorage"}, strings.TrimSuffix(name, "()"))
+	parts := []string{"keyboard", "mouse", "touchscreen", "context", "localStorage", "sessionStorage"}
+	return slices.Contains(parts, strings.TrimSuffix(name, "()"))
 }
 
 // isProperty reports whether Python and C# take a link without parentheses.

@@ -146,7 +146,7 @@ func Explain(ctx context.Context, c *session.Call, failure error) (lines []strin
 	if modals, _ := session.Do(ctx, c, action.Modals, action.None{}); modals.Dialog != nil {
 		return append(lines, fmt.Sprintf("A dialog is open: %.200q", modals.Dialog.Message))
 	}
-	snapshot, err := session.Do(ctx, c, action.Snapshot.AtAGlance(), engine.SnapshotOptions{Mode: engine.Peek})
+	snapshot, err := session.Do(ctx, c, action.Snapshot.AtAGlance(), action.SnapshotOptions{Mode: engine.Peek})
 	if err != nil {
 		return lines
 	}

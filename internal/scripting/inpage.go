@@ -16,6 +16,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/bundle"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
@@ -84,7 +85,7 @@ func (s *step) ranIn(called action.Called, err error) (any, error) {
 	if options.Keep || options.Handle {
 		s.page.documents[called.Place.Document] = true
 	}
-	if options.Keep && errors.Is(err, engine.ErrDialog) {
+	if options.Keep && errors.Is(err, fault.ErrDialog) {
 		called.Value, err = json.RawMessage(`{"pending":true}`), nil
 	}
 	return called, err

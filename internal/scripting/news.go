@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/session"
@@ -69,7 +70,7 @@ func (r *Runner) follow(ctx context.Context, s *step) (*page, error) {
 		r.tellTabs(ctx)
 	}
 	if _, err := s.call.TabNamed(s.Tab); err != nil {
-		return nil, engine.ErrClosed
+		return nil, fault.ErrClosed
 	}
 	tab, err := s.call.Tab(ctx)
 	if err != nil {
@@ -202,7 +203,7 @@ func listRequests(ctx context.Context, s *step) (any, error) {
 
 func listMessages(ctx context.Context, s *step) (any, error) {
 	log, err := do(ctx, s, action.Console, s.Flag)
-	if errors.Is(err, engine.ErrDialog) {
+	if errors.Is(err, fault.ErrDialog) {
 		err = nil
 	}
 	return append([]tabstate.Message{}, log.Messages...), err

@@ -39,7 +39,9 @@ func (r *Runner) intercept(ctx context.Context) error {
 		return nil
 	}
 	r.routes.ended = make(chan struct{})
-	r.routes.route = &session.Route{Pattern: "**", Description: "a running script's", Matches: func(string) bool { return true }, Handle: r.judge}
+	r.routes.route = &session.Route{
+		Pattern: "**", Description: "a running script's", Matches: func(string) bool { return true }, Handle: r.judge,
+	}
 	return r.call.AddRoute(ctx, r.routes.route)
 }
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
-	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/turns"
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -167,8 +167,8 @@ var errorNames = []struct {
 	kind error
 	name string
 }{
-	{engine.ErrTimedOut, "TimeoutError"}, {engine.ErrNoResult, "NoResult"}, {engine.ErrAmbiguous, "Ambiguous"},
-	{engine.ErrGone, "Gone"}, {engine.ErrNoHistory, "NoHistory"}, {errBlocked, "Blocked"},
+	{fault.ErrTimedOut, "TimeoutError"}, {fault.ErrNoResult, "NoResult"}, {fault.ErrAmbiguous, "Ambiguous"},
+	{fault.ErrGone, "Gone"}, {fault.ErrNoHistory, "NoHistory"}, {errBlocked, "Blocked"},
 }
 
 func (r *Runner) answer(ctx context.Context, request message) {

@@ -12,13 +12,14 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
 // errBlocked means that a dialog kept a step from changing anything, so it can be sent again.
-var errBlocked = errors.New(engine.ErrDialog.Error())
+var errBlocked = errors.New(fault.ErrDialog.Error())
 
 // address is a locator, and where it starts: at an element of a document, in a frame, or at the page.
 type address struct {
@@ -105,12 +106,12 @@ func (r *Runner) perform(ctx context.Context, request message) (result any, err 
 	}
 	if s.Limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, milliseconds(s.Limit), fmt.Errorf("it %w after %.0f ms", engine.ErrTimedOut, s.Limit))
+		ctx, cancel = context.WithTimeoutCause(ctx, milliseconds(s.Limit), fmt.Errorf("it %w after %.0f ms", fault.ErrTimedOut, s.Limit))
 		defer cancel()
 	}
 	modals, _ := session.Do(ctx, s.call, action.Modals, action.None{})
 	result, err = k.run(ctx, s)
-	if errors.Is(err, engine.ErrDialog) && (modals.Dialog != nil || !k.input && request.Name != "evaluate") {
+	if errors.Is(err, fault.ErrDialog) && (modals.Dialog != nil || !k.input && request.Name != "evaluate") {
 		return nil, errBlocked
 	}
 	return result, err

@@ -25,7 +25,9 @@ var steps = map[string]kind{
 	"tap":    aimed(running(action.Tap, (*step).pointing)),
 	"focus":  aimed(running(action.Focus, (*step).element)),
 	"scroll": aimed(running(action.ScrollTo, (*step).element)),
-	"check":  aimed(running(action.Check, func(s *step) action.CheckArgs { return action.CheckArgs{Pointing: s.pointing(), Checked: s.Flag} })),
+	"check": aimed(running(action.Check, func(s *step) action.CheckArgs {
+		return action.CheckArgs{Pointing: s.pointing(), Checked: s.Flag}
+	})),
 	"select": aimed(running(action.Select, func(s *step) action.SelectArgs {
 		return action.SelectArgs{Target: s.target, Options: s.Options, Force: s.Force}
 	})),
@@ -62,8 +64,10 @@ var steps = map[string]kind{
 	"owner":    running(action.OwnerOf, func(s *step) tabstate.FrameID { return s.Code.Frame }),
 	"preload":  {run: addPreload},
 
-	"key":        {run: key, input: true},
-	"type":       running(action.Type, func(s *step) action.TypeArgs { return action.TypeArgs{Text: s.typed(), Delay: milliseconds(s.Delay)} }),
+	"key": {run: key, input: true},
+	"type": running(action.Type, func(s *step) action.TypeArgs {
+		return action.TypeArgs{Text: s.typed(), Delay: milliseconds(s.Delay)}
+	}),
 	"insertText": running(action.Insert, (*step).typed),
 	"paste":      running(action.Paste, (*step).text),
 	"mouseMove":  running(action.MoveMouse, func(s *step) action.MoveArgs { return action.MoveArgs{To: s.Point, Steps: s.Steps} }),
@@ -166,7 +170,7 @@ func key(ctx context.Context, s *step) (any, error) {
 }
 
 func snapshot(ctx context.Context, s *step) (any, error) {
-	seen, err := do(ctx, s, action.Snapshot, engine.SnapshotOptions{Mode: engine.Peek, Target: s.target, Depth: s.Depth, Boxes: s.Boxes})
+	seen, err := do(ctx, s, action.Snapshot, action.SnapshotOptions{Mode: engine.Peek, Target: s.target, Depth: s.Depth, Boxes: s.Boxes})
 	return seen.Text, err
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/picture"
 	"github.com/mcpextension/mcp-extension/internal/review"
 	"github.com/mcpextension/mcp-extension/internal/spool"
@@ -62,7 +63,7 @@ type Film struct {
 	reel     *reel
 	stopped  bool
 	tab      string
-	camera   *engine.Camera
+	camera   *camera
 	release  func()    // lets the debugger leave the tab
 	zero     time.Time // of the video's clock; it moves up over each gap
 	gapSince time.Time
@@ -134,7 +135,7 @@ func (f *Film) look(ctx context.Context, scene *review.Scene, wantStill bool, ta
 	}
 	began := time.Now()
 	secrets, err := scene.Secrets(ctx)
-	if _, withheld := errors.AsType[*engine.WithheldError](err); withheld {
+	if _, withheld := errors.AsType[*fault.WithheldError](err); withheld {
 		f.follow(scene)
 		f.camera.Cut()
 		f.beginGap(began)
@@ -170,7 +171,7 @@ func (f *Film) follow(scene *review.Scene) {
 		f.leaveTab()
 	}
 	if f.camera == nil {
-		f.tab, f.camera, f.release = scene.Tab, scene.Reader.Camera(), scene.Reader.KeepAttached()
+		f.tab, f.camera, f.release = scene.Tab, newCamera(scene.Reader), scene.Reader.KeepAttached()
 	}
 }
 
@@ -189,7 +190,7 @@ func (f *Film) leaveTab() {
 // beginGap blanks the picture and stops the clock, until the next still.
 func (f *Film) beginGap(at time.Time) {
 	if f.reel != nil && f.gapSince.IsZero() {
-		f.add(engine.Exposure{At: at})
+		f.add(exposure{At: at})
 		f.gapSince = at
 	}
 }
@@ -205,10 +206,10 @@ func (f *Film) addStill(still *review.Still) {
 		skipped := max(0, still.At.Sub(f.gapSince)-gapLength)
 		f.zero, f.gapSince, f.gaps = f.zero.Add(skipped), time.Time{}, f.gaps || skipped > 0
 	}
-	f.add(engine.Exposure{At: still.At, JPEG: still.JPEG})
+	f.add(exposure{At: still.At, JPEG: still.JPEG})
 }
 
-func (f *Film) add(footage ...engine.Exposure) {
+func (f *Film) add(footage ...exposure) {
 	var shots []shot
 	for _, exposure := range footage {
 		shots, f.last = append(shots, shot{exposure.At.Sub(f.zero), exposure.JPEG}), exposure.JPEG
@@ -228,7 +229,7 @@ func (f *Film) Stop() (made review.Recording, err error) {
 		return made, errors.New("the tab could not be seen at any time, so there is no video")
 	}
 	if f.gapSince.IsZero() {
-		f.add(engine.Exposure{At: time.Now(), JPEG: f.last})
+		f.add(exposure{At: time.Now(), JPEG: f.last})
 	}
 	movie, early := f.reel.finish()
 	if early != nil {

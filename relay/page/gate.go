@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
@@ -31,7 +32,7 @@ func (g engineGate) Allows(s site.Site, level engine.Level) bool {
 
 func (g engineGate) Require(ctx context.Context, s site.Site, _ engine.Level) error {
 	if !s.Known() {
-		return engine.ErrNoSite
+		return fault.ErrNoSite
 	}
 	return g.Gate.Require(ctx, s.String())
 }

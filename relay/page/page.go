@@ -9,6 +9,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver/cdp"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/refs"
@@ -30,7 +31,6 @@ type (
 	FillOptions       = action.FillOptions
 	Filled            = action.Filled
 	Focused           = engine.Focused
-	Frame             = engine.Frame
 	Match             = locator.Match
 	Message           = tabstate.Message
 	Options           = engine.Options
@@ -42,14 +42,14 @@ type (
 	Scrolled          = action.Scrolled
 	Selected          = action.Selected
 	Size              = engine.Size
-	Snapshot          = engine.Snapshot
+	Snapshot          = action.Snapshotted
 	SnapshotMode      = engine.SnapshotMode
-	SnapshotOptions   = engine.SnapshotOptions
+	SnapshotOptions   = action.SnapshotOptions
 	State             = engine.State
 	Step              = locator.Step
 	Target            = locator.Target
 	Verdict           = engine.Verdict
-	WithheldError     = engine.WithheldError
+	WithheldError     = fault.WithheldError
 )
 
 // The modes of a snapshot.
@@ -61,10 +61,10 @@ const (
 
 // These are the engine's own errors.
 var (
-	ErrClosed         = engine.ErrClosed
-	ErrDialog         = engine.ErrDialog
-	ErrNoResult       = engine.ErrNoResult
-	ErrOutcomeUnknown = engine.ErrOutcomeUnknown
+	ErrClosed         = fault.ErrClosed
+	ErrDialog         = fault.ErrDialog
+	ErrNoResult       = fault.ErrNoResult
+	ErrOutcomeUnknown = fault.ErrOutcomeUnknown
 )
 
 // Literal writes text as a JavaScript string.

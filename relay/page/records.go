@@ -77,12 +77,12 @@ func (v *View) ResponseBody(ctx context.Context, r Request) ([]byte, error) {
 
 // VisibleCookies hides those parts of a request's Cookie header that belong to domains which the gate does not allow.
 func (v *View) VisibleCookies(r Request, header string) string {
-	return v.actor().VisibleCookies(r.live, header)
+	return action.VisibleCookies(v.actor(), r.live, header)
 }
 
 // MaySeeSetCookie reports whether the gate allows the cookie that a response set.
 func (v *View) MaySeeSetCookie(r Request, header string) bool {
-	return v.actor().MaySeeSetCookie(r.live, header)
+	return action.MaySeeSetCookie(v.actor(), r.live, header)
 }
 
 // WebTool is a tool that a page offers through WebMCP. Every part of it but Site is the page's own word.

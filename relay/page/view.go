@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
@@ -226,7 +228,25 @@ func (v *View) PDF(ctx context.Context) ([]byte, error) {
 }
 
 // Frames returns the child frames that may be seen.
-func (v *View) Frames(ctx context.Context) []Frame { return v.actor().Frames(ctx) }
+func (v *View) Frames(ctx context.Context) (frames []Frame) {
+	a := v.actor()
+	for _, state := range a.FrameStates(ctx)[1:] {
+		if owner, err := a.OwnerOf(ctx, state.ID); err == nil {
+			if code, err := a.CodeFor(ctx, owner); err == nil {
+				frames = append(frames, Frame{"page." + code + ".contentFrame()", state.Name, state.URL})
+			}
+		}
+	}
+	slices.SortFunc(frames, func(a, b Frame) int { return strings.Compare(a.Source, b.Source) })
+	return frames
+}
+
+// Frame is a child frame as scripts know it.
+type Frame struct {
+	Source string `json:"source"` // a locator that ends inside it
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+}
 
 // Inspect waits for a target's element and returns its state.
 func (v *View) Inspect(ctx context.Context, target *Target) (State, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
@@ -204,7 +205,7 @@ func (c *Call) attach(ctx context.Context, prepare func(*engine.Page) error) (*e
 			return nil, err
 		}
 		if err == nil && c.working != nil && c.working != tab {
-			return nil, engine.ErrClosed
+			return nil, fault.ErrClosed
 		}
 		if err == nil {
 			if err = prepare(tab.page); errors.Is(err, driver.TabGone) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/consent"
@@ -89,7 +90,7 @@ func (c *Call) confirm(ctx context.Context, where site.Site) error {
 		reader = engine.NewReader(c.tab.page, gate{c})
 		if reader.Modals().Dialog != nil {
 			if reader = nil; !step.DuringDialog && step.Need == action.Acting {
-				return engine.ErrDialog
+				return fault.ErrDialog
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/journal"
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
@@ -71,7 +72,7 @@ func (c *Call) prepare(ctx context.Context, spec action.Spec) (p *engine.Page, e
 		p, err = c.approvedPage(ctx, engine.Act)
 	}
 	if err == nil && !spec.DuringDialog && engine.NewReader(p, gate{c}).Modals().Dialog != nil {
-		err = engine.ErrDialog
+		err = fault.ErrDialog
 	}
 	return p, err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/driver/fake"
-	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/store"
 )
@@ -56,7 +56,7 @@ func TestABrowserWithNoEventsIsPolled(t *testing.T) {
 		t.Errorf("got %+v, %v", about, err)
 	}
 	w.tab.Happen(tabstate.DialogOpened{URL: homePage})
-	if _, err := do(w, action.Click, action.Pointing{Target: button()}); !errors.Is(err, engine.ErrDialog) {
+	if _, err := do(w, action.Click, action.Pointing{Target: button()}); !errors.Is(err, fault.ErrDialog) {
 		t.Errorf("a click under a dialog: %v", err)
 	}
 }

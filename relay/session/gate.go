@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/store"
@@ -141,7 +142,7 @@ func (c *Call) noteUse(where site.Site) {
 func (s *Session) forbids(where site.Site) error {
 	switch {
 	case !where.Known():
-		return engine.ErrNoSite
+		return fault.ErrNoSite
 	case where == site.File && !s.options.AllowFiles:
 		return errors.New("file: URLs are refused; start the relay with --allow-unrestricted-file-access to open them")
 	case !s.options.Limits.Permit(where.String()):

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver/fake"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/consent"
@@ -109,7 +110,7 @@ func mustJSON(t *testing.T, value any) []byte {
 func TestEveryActionWorksWithAGrant(t *testing.T) {
 	withClipboard := func(w world) { w.once = []store.Grant{{Site: consent.Clipboard, Level: store.Act}} }
 	eachAction(t, store.Act, withClipboard, func(t *testing.T, spec action.Spec, seen []string, err error) {
-		if spec.Name == "wait for network" && errors.As(err, new(*engine.Obstacle)) {
+		if spec.Name == "wait for network" && errors.As(err, new(*fault.Obstacle)) {
 			return // The page's request has only just ended.
 		}
 		if err != nil || spec.Changes && spec.Need != action.Reading && len(seen) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/schema"
 	"github.com/mcpextension/mcp-extension/relay/command"
 )
@@ -88,6 +89,6 @@ func echo(cmd command.Command) string {
 	case "fill", "type", "paste", "set-clipboard":
 		return strings.Join(strings.Fields(fmt.Sprintf("%s %s …", cmd.Verb, cmd.Target)), " ")
 	default:
-		return oneLine(cmd.Source, 200)
+		return plaintext.OneLine(cmd.Source, 200)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpextension/mcp-extension/internal/mask"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
@@ -35,7 +36,7 @@ func (c *call) deliverBody(to toFile, body io.Reader) error {
 		var rest int64
 		rest, err = io.Copy(io.Discard, body)
 		c.reply.result("%s\n(Cut short: the whole is %d bytes. Pass filename for all of it.)",
-			cut(c.Redact(string(head)), c.documentRoom()), int64(size)+rest)
+			plaintext.Cut(c.Redact(string(head)), c.documentRoom()), int64(size)+rest)
 	default:
 		c.reply.result("%s", head)
 	}

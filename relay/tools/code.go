@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 )
 
 // standsFor gives the reply its code line, for a tool whose steps have none in the journal, or only the parts of one.
@@ -24,7 +25,7 @@ func (c *call) codeBlock(failure error, room int) string {
 	for i, call := range calls {
 		lines[i] = language.Write(call)
 	}
-	return "```" + language.Fence() + "\n" + defuse(cut(c.Redact(strings.Join(lines, "\n")), room)) + "\n```"
+	return "```" + language.Fence() + "\n" + plaintext.Defuse(plaintext.Cut(c.Redact(strings.Join(lines, "\n")), room)) + "\n```"
 }
 
 // codeOf returns the locator of a target that may be absent.

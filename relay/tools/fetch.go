@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
@@ -40,7 +41,7 @@ func saveVerb(ctx context.Context, c *call, cmd cmd) error {
 		kind, _, _ := mime.ParseMediaType(head.Type)
 		c.reply.result("Saved %d bytes of %.100s, savePath: %s", info.Size(), cmp.Or(kind, "an unknown type"), c.shownPath(saved))
 		if kind == "text/html" && head.URL != address {
-			c.reply.result("The site redirected to a web page, which may be its login: %s", oneLine(head.URL, lineLimit))
+			c.reply.result("The site redirected to a web page, which may be its login: %s", plaintext.OneLine(head.URL, lineLimit))
 		}
 		return nil
 	}})

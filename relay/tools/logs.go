@@ -40,27 +40,6 @@ var logTools = []*Tool{
 // ConsoleLevels go from the most severe; each includes those before it.
 var ConsoleLevels = []string{"error", "warning", "info", "debug"}
 
-func levelOf(m tabstate.Message) string {
-	switch m.Type {
-	case "error", "assert":
-		return "error"
-	case "warning":
-		return "warning"
-	case "debug", "trace", "clear", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd":
-		return "debug"
-	default:
-		return "info"
-	}
-}
-
-func messageLine(m tabstate.Message) string {
-	line := "[" + strings.ToUpper(m.Type) + "] " + strings.ReplaceAll(m.Text, "\n", "\n  | ")
-	if m.Location != "" {
-		line += " @ " + m.Location
-	}
-	return line
-}
-
 // list joins the newest lines that fit, under a notice of what is missing.
 func (c *call) list(lines []string, to toFile, empty, dropped string) string {
 	start, size := len(lines), 0
@@ -89,7 +68,7 @@ func (c *call) consoleList(ctx context.Context, all bool, to toFile, newest int,
 	var lines []string
 	for _, m := range log.Messages {
 		if keep(m) {
-			lines = append(lines, messageLine(m))
+			lines = append(lines, m.Line())
 		}
 	}
 	notice := ""
@@ -106,25 +85,11 @@ func consoleMessages(ctx context.Context, c *call, args struct {
 }) error {
 	least := slices.Index(ConsoleLevels, cmp.Or(args.Level, c.options.ConsoleLevel))
 	return c.consoleList(ctx, args.All, args.toFile, unlimited, func(m tabstate.Message) bool {
-		return slices.Index(ConsoleLevels, levelOf(m)) <= least
+		return slices.Index(ConsoleLevels, m.Level()) <= least
 	})
 }
 
 const unlimited = 1 << 30
-
-func requestLine(r tabstate.Request) string {
-	line := fmt.Sprintf("%d. [%s] %s", r.Index, r.Method, r.URL)
-	switch {
-	case r.Status != 0:
-		return strings.TrimSpace(fmt.Sprintf("%s => [%d] %s", line, r.Status, r.StatusText))
-	case r.Failure != "":
-		return line + " => [FAILED] " + r.Failure
-	default:
-		return line
-	}
-}
-
-func failed(r tabstate.Request) bool { return r.Status >= 400 || r.Status < 200 && r.Failure != "" }
 
 func (c *call) requestList(ctx context.Context, all bool, to toFile, newest int, keep func(tabstate.Request) bool) error {
 	log, err := do(ctx, c, action.Requests, all)
@@ -134,7 +99,7 @@ func (c *call) requestList(ctx context.Context, all bool, to toFile, newest int,
 	var lines []string
 	for _, r := range log.Requests {
 		if keep(r) {
-			lines = append(lines, requestLine(r))
+			lines = append(lines, r.Line())
 		}
 	}
 	notice := ""
@@ -160,7 +125,7 @@ func networkRequests(ctx context.Context, c *call, args struct {
 	}
 	return c.requestList(ctx, args.All, args.toFile, unlimited, func(r tabstate.Request) bool {
 		dynamic := r.Type == "XHR" || r.Type == "Fetch" || tabstate.CarriesMessages(r) || r.Method != "GET"
-		return (args.Static || dynamic || failed(r)) && filter.MatchString(c.Redact(r.URL))
+		return (args.Static || dynamic || r.Failed()) && filter.MatchString(c.Redact(r.URL))
 	})
 }
 
@@ -179,7 +144,7 @@ func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 		if args.Part != "" {
 			return fmt.Errorf("the headers and bodies of requests to %s are withheld, because the user has not approved that site", r.Site)
 		}
-		return c.deliver("Request", args.toFile, requestLine(r.Request)+"\nHeaders and bodies are withheld: "+r.Site.String()+" is not approved.")
+		return c.deliver("Request", args.toFile, r.Line()+"\nHeaders and bodies are withheld: "+r.Site.String()+" is not approved.")
 	}
 	streams := tabstate.CarriesMessages(r.Request)
 	if streams && strings.HasSuffix(args.Part, "-body") {
@@ -209,7 +174,7 @@ func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 			rest = "Messages:\n" + c.messageList(r, args.toFile, func(tabstate.StreamMessage) bool { return true })
 		}
 		return c.deliver("Request", args.toFile, fmt.Sprintf(layout,
-			requestLine(r.Request), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders), rest))
+			r.Line(), strings.ToLower(r.Type), c.headerLines(r.RequestHeaders), c.headerLines(r.ResponseHeaders), rest))
 	}
 }
 

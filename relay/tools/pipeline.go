@@ -12,6 +12,8 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/reach"
 	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -102,7 +104,7 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 		request.Queued()
 	}
 	if err != nil {
-		return Result{Text: "### Error\n" + defuse(err.Error()), IsError: true}
+		return Result{Text: "### Error\n" + plaintext.Defuse(err.Error()), IsError: true}
 	}
 	c.workspace = files.Workspace{
 		Roots: request.Roots(), Output: r.Options.Output, Home: r.Options.Home, Unrestricted: r.Options.Unrestricted,
@@ -119,7 +121,8 @@ func (r *Runner) Run(ctx context.Context, request Request) Result {
 	defer c.End(err)
 	var result Result
 	if bug := safely.Call(func() error { result = c.render(err); return nil }); bug != nil {
-		result = Result{Text: "### Error\nThe call ended, but its reply could not be written: " + defuse(c.Redact(bug.Error())), IsError: true}
+		cause := plaintext.Defuse(c.Redact(bug.Error()))
+		result = Result{Text: "### Error\nThe call ended, but its reply could not be written: " + cause, IsError: true}
 	}
 	if r.Options.SaveSession {
 		r.transcript.add(c, tool, result.Text)
@@ -135,7 +138,7 @@ func (c *call) perform(ctx context.Context, tool *Tool, args any) (err error) {
 		}
 	}()
 	err = tool.run(ctx, c, args)
-	if errors.Is(err, engine.ErrDetached) {
+	if errors.Is(err, fault.ErrDetached) {
 		err = fmt.Errorf("%w; take a snapshot to see where things stand before you try again", err)
 	}
 	c.describe(ctx, err)
@@ -188,11 +191,11 @@ func (c *call) describePage(ctx context.Context, failure error) {
 	if c.modals(ctx).Dialog != nil || failure != nil && !r.partlyDone || !r.changed && r.snapshot == nil {
 		return
 	}
-	var snapshot engine.Snapshot
+	var snapshot action.Snapshotted
 	var err error
 	wanted := r.snapshot == nil && c.options.SnapshotMode != "none"
 	if wanted {
-		options := engine.SnapshotOptions{Mode: engine.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes}
+		options := action.SnapshotOptions{Mode: engine.SnapshotMode(c.options.SnapshotMode), Boxes: c.options.SnapshotBoxes}
 		if options.Brief = options.Mode == "brief"; options.Brief {
 			options.Mode = engine.Diff
 		}
@@ -201,12 +204,12 @@ func (c *call) describePage(ctx context.Context, failure error) {
 	} else if r.about.URL == "" || r.changed {
 		r.about, err = do(ctx, c, action.About.AtAGlance(), action.None{})
 	}
-	var withheld *engine.WithheldError
+	var withheld *fault.WithheldError
 	switch {
 	case errors.As(err, &withheld):
 		r.about, r.snapshot = engine.About{URL: withheld.Site}, nil
 		r.event("The tab is now on %s, which the user has not approved. The next call there will ask them.", withheld.Site)
-	case errors.Is(err, engine.ErrDialog), errors.Is(err, engine.ErrClosed), errors.Is(err, session.ErrNoPage):
+	case errors.Is(err, fault.ErrDialog), errors.Is(err, fault.ErrClosed), errors.Is(err, session.ErrNoPage):
 	case err != nil:
 		r.event("The page could not be read afterwards: %v", err)
 	case wanted:

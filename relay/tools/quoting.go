@@ -1,28 +1,17 @@
 package tools
 
 import (
-	"regexp"
 	"strings"
-)
 
-// sectionLike matches the lines that a client may take for the reply's own, whatever fence they are in.
-var sectionLike = regexp.MustCompile(
-	`(?im)^([ \t]*)(#{2,6}[ \t]+(?:Result|Error|Page|Snapshot|Events|Open tabs|Modal state|Ran Playwright)\b|- Page (?:URL|Title):)`)
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
+)
 
 // documentRoom is how much of a reply a quoted document may take.
 func (c *call) documentRoom() int { return max(c.options.MaxReplyBytes*4/5-noticeBytes, noticeBytes) }
 
 // quote ends the result with a page's text, in a fence that the text cannot close. Its headings and code blocks stay as they are.
 func (c *call) quote(language, text string) {
-	longest, run := 2, 0
-	for _, b := range []byte(text) {
-		if run++; b != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	c.reply.document = fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+	c.reply.document = plaintext.Fence(language, text)
 }
 
 // flushDocument makes the document an ordinary result, so that others can follow it.
@@ -38,9 +27,9 @@ func (c *call) withDocument(result string, room int) string {
 	if document == "" {
 		return result
 	}
-	shown := sectionLike.ReplaceAllString(escapeControls(document), `$1\$2`)
+	shown := plaintext.DefuseDocument(document)
 	if room -= len(result); len(shown) > room {
-		shown = fit(document, room)
+		shown = plaintext.Fit(document, room)
 	}
 	return strings.TrimPrefix(result+"\n"+shown, "\n")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/markdown"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/rows"
 )
 
@@ -81,11 +82,11 @@ func (c *call) deliverText(text string, args readArguments) error {
 		c.reply.result("There is no text to be seen. The page may be loading, or drawn as a picture: take a snapshot or a screenshot.")
 		return nil
 	case args.Filename != "":
-		rest, _ := window(text, args.Offset, len(text))
+		rest, _ := plaintext.Window(text, args.Offset, len(text))
 		_, err := c.save("Text", args.Filename, "", []byte(rest+"\n"))
 		return err
 	}
-	part, next := window(text, args.Offset, c.documentRoom())
+	part, next := plaintext.Window(text, args.Offset, c.documentRoom())
 	if next > 0 {
 		c.reply.result("Truncated: %d more bytes. Go on with offset: %d, or pass filename for all of it.", len(text)-next, next)
 	}

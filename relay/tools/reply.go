@@ -3,12 +3,12 @@ package tools
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -20,7 +20,7 @@ type reply struct {
 	tabsListed bool // the result is the list
 	about      engine.About
 	modals     engine.Modals
-	snapshot   *engine.Snapshot
+	snapshot   *action.Snapshotted
 	offset     int // where the snapshot goes on from
 	events     []string
 	images     []Image
@@ -40,48 +40,19 @@ func (r *reply) event(format string, args ...any) {
 	r.events = append(r.events, fmt.Sprintf(format, args...))
 }
 
-var (
-	controls  = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{2028}\x{2029}]`)
-	structure = regexp.MustCompile("(?m)^([ \t]*)(#{2,6} |```|- (?:Page URL|Page Title|HTTP status):)")
-)
-
-// defuse keeps text that may be a page's from passing for a section of the reply, or steering a terminal.
-func defuse(text string) string {
-	return structure.ReplaceAllString(escapeControls(text), `$1\$2`)
-}
-
-func escapeControls(text string) string {
-	return controls.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
-		r, _ := utf8.DecodeRuneInString(c)
-		return fmt.Sprintf(`\u%04x`, r)
-	})
-}
-
-// oneLine keeps text that may be a page's on its line.
-func oneLine(text string, limit int) string {
-	return strings.ReplaceAll(defuse(cut(text, limit)), "\n", `\n`)
-}
-
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:max(limit, 0)], "") + "…"
-}
-
 const lineLimit = 1000
 
 func tabLines(tabs []session.TabInfo, details func(session.TabInfo) string) string {
 	lines := make([]string, len(tabs))
 	for i, tab := range tabs {
-		current, title := "", strings.NewReplacer("[", `\[`, "]", `\]`).Replace(oneLine(tab.Title, 200))
+		current, title := "", strings.NewReplacer("[", `\[`, "]", `\]`).Replace(plaintext.OneLine(tab.Title, 200))
 		if tab.Current {
 			current = "(current) "
 		}
 		if tab.Withheld {
 			title = "not approved, or with the user"
 		}
-		lines[i] = fmt.Sprintf("- %d: %s[%s](%s) [tab=%s]", i, current, title, oneLine(tab.URL, 300), tab.Name)
+		lines[i] = fmt.Sprintf("- %d: %s[%s](%s) [tab=%s]", i, current, title, plaintext.OneLine(tab.URL, 300), tab.Name)
 		if details != nil {
 			lines[i] += " " + details(tab)
 		}
@@ -103,20 +74,20 @@ func (c *call) render(failure error) Result {
 	middle = section("Ran Playwright code", c.codeBlock(failure, limit/10)) + middle
 	events := make([]string, len(r.events))
 	for i, event := range r.events {
-		events[i] = "- " + oneLine(c.Redact(event), lineLimit)
+		events[i] = "- " + plaintext.OneLine(c.Redact(event), lineLimit)
 	}
-	tail := section("Events", cut(strings.Join(events, "\n"), limit/5))
+	tail := section("Events", plaintext.Cut(strings.Join(events, "\n"), limit/5))
 
 	title, results := "Result", r.results
 	if failure != nil {
-		title, results = "Error", append([]string{sentence(failure.Error())}, results...)
+		title, results = "Error", append([]string{plaintext.Sentence(failure.Error())}, results...)
 	}
 	room := limit - len(middle) - len(tail) - noticeBytes
 	share := room
 	if r.snapshot != nil {
 		share -= min(room/2, len(r.snapshot.Text)+noticeBytes)
 	}
-	head := section(title, c.withDocument(fit(c.Redact(strings.Join(results, "\n")), share), room))
+	head := section(title, c.withDocument(plaintext.Fit(c.Redact(strings.Join(results, "\n")), share), room))
 	text := head + middle + section("Snapshot", c.snapshotBlock(limit-len(head)-len(middle)-len(tail)-noticeBytes)) + tail
 	if text == "" {
 		text = section("Result", "Done.")
@@ -127,31 +98,13 @@ func (c *call) render(failure error) Result {
 // noticeBytes is kept free for headings and for saying what was left out.
 const noticeBytes = 400
 
-func sentence(text string) string {
-	for _, word := range []string{"cannot ", "the ", "there ", "a ", "it ", "no ", "that ", "timed ", "unknown ", "too ", "typing "} {
-		if strings.HasPrefix(text, word) {
-			return strings.ToUpper(text[:1]) + text[1:]
-		}
-	}
-	return text
-}
-
-func fit(text string, room int) string {
-	shown := defuse(cut(text, room))
-	if len(text) <= room && len(shown) <= room {
-		return shown
-	}
-	return fmt.Sprintf("%s\n(Cut short: the whole is %d bytes. Ask for less, or pass filename where the tool has it.)",
-		cut(shown, room), len(text))
-}
-
 func (c *call) pageLines() (lines string) {
 	about := c.reply.about
 	if about.URL != "" {
-		lines = "- Page URL: " + oneLine(c.Redact(about.URL), lineLimit)
+		lines = "- Page URL: " + plaintext.OneLine(c.Redact(about.URL), lineLimit)
 	}
 	if about.Title != "" {
-		lines += "\n- Page Title: " + oneLine(c.Redact(about.Title), 300)
+		lines += "\n- Page Title: " + plaintext.OneLine(c.Redact(about.Title), 300)
 	}
 	if about.Status >= http.StatusBadRequest {
 		lines += strings.TrimRight(fmt.Sprintf("\n- HTTP status: %d %s", about.Status, http.StatusText(about.Status)), " ")
@@ -162,7 +115,7 @@ func (c *call) pageLines() (lines string) {
 func (c *call) modalLines() string {
 	var lines []string
 	if d := c.reply.modals.Dialog; d != nil {
-		message := cut(c.Redact(d.Message), lineLimit)
+		message := plaintext.Cut(c.Redact(d.Message), lineLimit)
 		lines = append(lines, fmt.Sprintf("- [%q dialog with message %q]: can be handled by browser_handle_dialog", d.Type, message))
 	}
 	if c.reply.modals.Choosing {
@@ -172,7 +125,7 @@ func (c *call) modalLines() string {
 	case prompt == nil:
 	case prompt.SignIn:
 		lines = append(lines, "- [The browser's own sign-in dialog]: no tool can answer it. Ask the user to sign in (browser_request_help), "+
-			"or to put "+oneLine(prompt.Secret(), 300)+"=USER:PASSWORD in the file of --secrets; if that is there, it was not accepted")
+			"or to put "+plaintext.OneLine(prompt.Secret(), 300)+"=USER:PASSWORD in the file of --secrets; if that is there, it was not accepted")
 	default:
 		lines = append(lines, "- [The browser's own dialog about opening another application]: it may be open, and then swallows "+
 			"clicks and keys. Ask the user to answer it, or go on in a new tab")
@@ -189,7 +142,7 @@ func (c *call) snapshotBlock(room int) string {
 		return "No change."
 	}
 	whole := c.Redact(snapshot.Text)
-	part, next := window(whole, c.reply.offset, max(room, noticeBytes))
+	part, next := plaintext.Window(whole, c.reply.offset, max(room, noticeBytes))
 	block := "```yaml\n" + part + "\n```"
 	switch {
 	case snapshot.Diff && next > 0:
@@ -203,24 +156,4 @@ func (c *call) snapshotBlock(room int) string {
 			"search it with browser_find, or pass filename for all of it.", len(whole)-next, next)
 	}
 	return block
-}
-
-// window returns up to size bytes from offset, ending at a line's end if it can, and where the rest starts (0 if there is none).
-func window(text string, offset, size int) (part string, next int) {
-	offset = min(offset, len(text))
-	lead := ""
-	if offset > 0 && text[offset-1] != '\n' {
-		lead = "…" // The rest of a line must not pass for the start of one.
-	}
-	rest := text[offset:]
-	if len(rest) <= size {
-		return lead + strings.ToValidUTF8(rest, ""), 0
-	}
-	if end := strings.LastIndexByte(rest[:size], '\n'); end > size/2 {
-		return lead + strings.ToValidUTF8(rest[:end], ""), offset + end + 1
-	}
-	for !utf8.RuneStart(rest[size]) {
-		size--
-	}
-	return lead + strings.ToValidUTF8(rest[:size], ""), offset + size
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -101,7 +102,7 @@ func addRoute(ctx context.Context, c *call, args struct {
 		mock := engine.Verdict{Status: cmp.Or(args.Status, 200), Headers: headers, Body: []byte(*cmp.Or(args.Body, new("")))}
 		response := locator.Given("status", mock.Status, "contentType", args.ContentType, "body", string(mock.Body))
 		handler = locator.Handler{Method: "fulfill", Args: response.AsArgs()}
-		route.Description = fmt.Sprintf("status=%d, body=%s", mock.Status, oneLine(string(mock.Body), 50))
+		route.Description = fmt.Sprintf("status=%d, body=%s", mock.Status, plaintext.OneLine(string(mock.Body), 50))
 		route.Handle = func(engine.Paused) (engine.Verdict, bool) { return mock, true }
 	}
 	c.standsFor("context()", "route", args.Pattern, handler)

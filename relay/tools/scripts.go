@@ -1,9 +1,7 @@
 package tools
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +9,9 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/replay"
 	"github.com/mcpextension/mcp-extension/internal/scripting"
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -51,40 +51,18 @@ func (c *call) evaluate(ctx context.Context, source, targetText string, to toFil
 		return errors.New("the code ran, but gave undefined, so no file was written; return the text")
 	}
 	if raw {
-		return c.deliver("Result", to, asText(result))
+		return c.deliver("Result", to, plaintext.AsText(result))
 	}
-	return c.deliver("Result", to, readableJSON(result))
-}
-
-// asText gives a string as it is, and any other value as JSON.
-func asText(value json.RawMessage) (text string) {
-	if !bytes.HasPrefix(value, []byte(`"`)) || json.Unmarshal(value, &text) != nil {
-		return readableJSON(value)
-	}
-	return text
+	return c.deliver("Result", to, plaintext.ReadableJSON(result))
 }
 
 // allowNoResult reports code that navigated or opened a dialog as what it is, which is no failure.
 func (c *call) allowNoResult(err error) error {
-	if !errors.Is(err, engine.ErrNoResult) {
+	if !errors.Is(err, fault.ErrNoResult) {
 		return err
 	}
-	c.reply.result("%s.", sentence(err.Error()))
+	c.reply.result("%s.", plaintext.Sentence(err.Error()))
 	return nil
-}
-
-// readableJSON indents a short value. A long one stays compact, which costs the model far less.
-func readableJSON(value json.RawMessage) string {
-	const short = 1000
-	var indented bytes.Buffer
-	switch {
-	case value == nil:
-		return "undefined"
-	case len(value) > short || json.Indent(&indented, value, "", "  ") != nil:
-		return string(value)
-	default:
-		return indented.String()
-	}
 }
 
 type codeArguments struct {
@@ -138,7 +116,7 @@ func (c *call) reportScript(ctx context.Context, args codeArguments, outcome scr
 	if outcome.Paused != nil {
 		c.keepPaused(outcome, args)
 	} else if args.SaveAs != "" && err == nil {
-		err = c.deliver("Result", toFile{args.SaveAs}, asText(outcome.Value))
+		err = c.deliver("Result", toFile{args.SaveAs}, plaintext.AsText(outcome.Value))
 	}
 	if outcome.Value != nil && (args.SaveAs == "" || err != nil) { // The steps have run, so their result must not be lost.
 		c.reply.result("%s", outcome.Value)

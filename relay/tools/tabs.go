@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -45,7 +46,7 @@ var tabTools = []*Tool{
 			}
 			var done bool
 			err := c.onSession(ctx, "request help", action.NoPage, func(ctx context.Context) (err error) {
-				done, err = c.RequestHelp(ctx, cut(args.Message, maxHelpMessage))
+				done, err = c.RequestHelp(ctx, plaintext.Cut(args.Message, maxHelpMessage))
 				return err
 			})
 			if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/picture"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/relay/command"
 )
@@ -175,7 +176,7 @@ func clickVerb(ctx context.Context, c *call, cmd cmd) error {
 	}
 	c.reply.result("Clicked %s.", cmd.Target)
 	if moves, err := do(ctx, c, action.Moves, action.None{}); err == nil && moves != before.Moves {
-		c.reply.result("URL before: %s", oneLine(before.URL, lineLimit))
+		c.reply.result("URL before: %s", plaintext.OneLine(before.URL, lineLimit))
 	}
 	return nil
 }
@@ -238,20 +239,20 @@ func screenshotVerb(ctx context.Context, c *call, cmd cmd) (err error) {
 		_, err = c.show(data, format, "")
 	}
 	for _, line := range lines {
-		c.reply.result("%s", cut(strings.TrimSpace(line), 200))
+		c.reply.result("%s", plaintext.Cut(strings.TrimSpace(line), 200))
 	}
 	return err
 }
 
 func consoleVerb(ctx context.Context, c *call, cmd cmd) error {
 	return c.consoleList(ctx, cmd.Options["all"] != "", toFile{}, cmd.Count, func(m tabstate.Message) bool {
-		return cmd.Mode == "" || cmd.Mode == m.Type || cmd.Mode != "info" && strings.HasPrefix(levelOf(m), cmd.Mode)
+		return cmd.Mode == "" || cmd.Mode == m.Type || cmd.Mode != "info" && strings.HasPrefix(m.Level(), cmd.Mode)
 	})
 }
 
 func networkVerb(ctx context.Context, c *call, cmd cmd) error {
 	return c.requestList(ctx, cmd.Options["all"] != "", toFile{}, cmd.Count, func(r tabstate.Request) bool {
-		return cmd.Mode == "" || cmd.Mode == "failed" && failed(r) || cmd.Mode == fmt.Sprint(r.Status/100, "xx")
+		return cmd.Mode == "" || cmd.Mode == "failed" && r.Failed() || cmd.Mode == fmt.Sprint(r.Status/100, "xx")
 	})
 }
 

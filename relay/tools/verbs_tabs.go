@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
+	"github.com/mcpextension/mcp-extension/internal/plaintext"
 	"github.com/mcpextension/mcp-extension/relay/session"
 )
 
@@ -115,7 +116,7 @@ func downloadsVerb(ctx context.Context, c *call, cmd cmd) error {
 		all, _ := c.Downloads(ctx, c.options.Output, c.options.OutputChosen)
 		if cmd.Mode != "wait" {
 			for _, d := range all[max(0, len(all)-cmd.Count):] {
-				c.reply.result("- %s", oneLine(c.downloadLine(d), lineLimit))
+				c.reply.result("- %s", plaintext.OneLine(c.downloadLine(d), lineLimit))
 			}
 			c.reply.result("Downloads in this session: %d.", len(all))
 			return nil
@@ -123,7 +124,7 @@ func downloadsVerb(ctx context.Context, c *call, cmd cmd) error {
 		if d, found := c.TakeDownload(); found && d.Failure != "" {
 			return errors.New(c.downloadLine(d))
 		} else if found {
-			c.reply.result("%s", oneLine(c.downloadLine(d), lineLimit))
+			c.reply.result("%s", plaintext.OneLine(c.downloadLine(d), lineLimit))
 			return nil
 		}
 		if time.Now().After(deadline) {

@@ -18,6 +18,7 @@ const module = "github.com/mcpextension/mcp-extension"
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
+	{"internal/excerpt", "internal/plaintext"},
 	{"internal/picture", "internal/program", "internal/refs", "internal/schema", "internal/turns"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/endpoint", "internal/indexeddb", "internal/pattern", "internal/persona"},
@@ -25,6 +26,7 @@ var rows = [][]string{
 	{"internal/markdown", "internal/never", "internal/rows"},
 	{"internal/flow", "internal/worklist"},
 	{"internal/driver"},
+	{"internal/fault"},
 	{"internal/engine"},
 	{"internal/action", "internal/recording"},
 	{"internal/har", "internal/driver/webdriver"},
@@ -127,7 +129,7 @@ func TestOnlySomeMayImport(t *testing.T) {
 		{"internal/driver/bidi", []string{"relay/launch", "relay/config"}, "nothing above the seam may ask which engine it has"},
 		{"internal/driver/fake", nil, "it is for tests"},
 		{"internal/program", []string{"relay/launch", "cmd/mcp-extension"}, "only the wrapper starts a browser"},
-		{"internal/driver", slices.Concat(drivers, []string{"internal/engine", "relay/session", "relay/page", "relay/launch"}),
+		{"internal/driver", slices.Concat(drivers, []string{"internal/fault", "internal/engine", "relay/session", "relay/page", "relay/launch"}),
 			"an action or a front end reaches a page only through a Reader or an Actor"},
 	} {
 		for pkg, list := range graph {

@@ -19,7 +19,7 @@ const PRESSING = `${AIMING} button delay modifiers steps`;
 /** @param {Target} target @param {string} name @param {Options} value */
 const run = async (target, name, value) => void (await actOn(target, name, value));
 
-/** Runs the library's own code on the element. @param {Target} target @param {Function} code @param {unknown} arg @param {Options} [options] */
+/** @param {Target} target @param {Function} code @param {unknown} arg @param {Options} [options] */
 const runInPage = async (target, code, arg, options) => evaluate(onElement(target), code, arg, only(options));
 
 /** Runs in the page. @param {Element} element @param {[string, Options]} event */

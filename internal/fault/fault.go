@@ -1,4 +1,5 @@
-package engine
+// Package fault holds the ways in which a step fails, as the engine and all above it tell them apart.
+package fault
 
 import (
 	"errors"
@@ -32,16 +33,19 @@ var (
 	// ErrStuck means that the page's thread was not free in time.
 	ErrStuck = errors.New("the page is not responding; it may be busy or in an endless loop. " +
 		"Wait and take a snapshot, or navigate away to recover. If it has the browser's print dialog open, ask the user to close that")
-
-	errStuckAfterInput = errors.New("this was sent, but the page is not responding; it may be busy with it, or in an endless loop. " +
+	// ErrStuckAfterInput is ErrStuck for input that has been sent.
+	ErrStuckAfterInput = errors.New("this was sent, but the page is not responding; it may be busy with it, or in an endless loop. " +
 		"Do not send it again: wait and take a snapshot, or navigate away to recover")
-	errDetached    = driver.Fail(driver.Detached, "the browser dropped the connection to the tab during the call")
-	errUnreachable = driver.Fail(driver.Restricted, "the tab does not answer: a dialog may have been open "+
+	// ErrDropped is the loss of the tab during a call.
+	ErrDropped = driver.Fail(driver.Detached, "the browser dropped the connection to the tab during the call")
+	// ErrUnreachable means that the tab could not be attached.
+	ErrUnreachable = driver.Fail(driver.Restricted, "the tab does not answer: a dialog may have been open "+
 		"before it was handed over, or its page is stuck. Ask the user to close the dialog, or navigate away")
-	// Leaving a crashed page must not reload it: it may crash as it loads.
-	errCrashed = driver.Fail(driver.Restricted, "the page crashed. "+
+	// ErrCrashed stands until a call needs the page. Leaving it must not reload it: it may crash as it loads.
+	ErrCrashed = driver.Fail(driver.Restricted, "the page crashed. "+
 		"The next call on it reloads it; if it crashes again, navigate elsewhere or go back")
-	errNavigated = NotYet("the page was replaced by another")
+	// ErrNavigated means that the document is no longer the frame's.
+	ErrNavigated = NotYet("the page was replaced by another")
 )
 
 // WithheldError says that content belongs to a site with no grant.
@@ -53,13 +57,13 @@ func (e *WithheldError) Error() string { return e.Site + " is not approved" }
 type Obstacle struct {
 	Reason  string
 	Passing bool  // it may pass by itself, so the attempt is made again
-	kind    error // ErrTimedOut if it did not, ErrAmbiguous, ErrGone or nil
+	Kind    error // ErrTimedOut if it did not, ErrAmbiguous, ErrGone or nil
 }
 
 func (o *Obstacle) Error() string { return o.Reason }
 
 // Is matches the obstacle's kind.
-func (o *Obstacle) Is(target error) bool { return target == o.kind }
+func (o *Obstacle) Is(target error) bool { return target == o.Kind }
 
 // NotYet returns an obstacle that may pass.
 func NotYet(format string, args ...any) error {
@@ -83,13 +87,13 @@ func Sealed(err error) error { return sealed{err} }
 
 // TookOver reports whether an error only means that input worked, and left no page to answer.
 func TookOver(err error) bool {
-	return errors.Is(err, ErrDialog) || errors.Is(err, errNavigated) || errors.Is(err, ErrClosed)
+	return errors.Is(err, ErrDialog) || errors.Is(err, ErrNavigated) || errors.Is(err, ErrClosed)
 }
 
 // BeforeInput marks an error from before any input was sent, which Act would otherwise take for the input's doing.
 func BeforeInput(err error) error {
 	switch {
-	case errors.Is(err, errNavigated):
+	case errors.Is(err, ErrNavigated):
 		return NotYet("the page was replaced before the input")
 	case TookOver(err), errors.Is(err, ErrStuck):
 		return Sealed(err)
