@@ -1,4 +1,4 @@
-.PHONY: build demo quick test lint docs apps flows rows parity bench soak dist
+.PHONY: build demo quick test lint docs apps flows rows parity bench bench-engines windows soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/mcp-extension ./cmd/mcp-extension
@@ -26,7 +26,7 @@ lint: node_modules
 docs:
 	go test ./tests/reference -update
 
-# TASK chooses applications or tasks by name, as in TASK="gitea django/new-book".
+# TASK chooses applications or tasks by name, as in TASK="gitea django/new-book". ENGINE is chromium, firefox or webkit.
 apps: build tests/apps/node_modules
 	node tests/apps/run.js $(TASK)
 
@@ -42,10 +42,18 @@ rows: build tests/apps/node_modules
 parity: build node_modules tests/bench/node_modules
 	node tests/parity/run.js $(SUITE)
 
-bench: build node_modules tests/apps/node_modules tests/bench/node_modules
+bench: bench-engines node_modules tests/apps/node_modules tests/bench/node_modules
 	node tests/bench/bench.js
 	node tests/bench/reading.js
 	node tests/bench/apps.js
+
+# The everyday rows alone, on Chromium, Firefox and WebKit.
+bench-engines: build tests/bench/node_modules
+	node tests/bench/bench.js relay,firefox,webkit 'beacon|typing|navigating|adding|snapshot of 5'
+
+# Runs the Windows binary under Wine.
+windows:
+	go test -tags wine -count 1 -timeout 20m ./tests/windows
 
 soak:
 	go test -tags soak -run Soak -count 1 -timeout 30m -v ./tests

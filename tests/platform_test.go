@@ -1,7 +1,10 @@
 package tests
 
 import (
+	"encoding/base64"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,4 +83,46 @@ func TestAnActionDoesNotWaitForAWorkersScript(t *testing.T) {
 	})
 	a.click("Start").lacks("still loading")
 	a.do("wait text Worked; wait network-idle")
+}
+
+// The editing commands are Blink's own, so a Linux browser that says it is a Mac shows what each key is bound to.
+func TestKeysFollowTheBrowsersSystem(t *testing.T) {
+	d := newDesktop(t, pages{"/keys": `<title>Keys</title><textarea onkeydown="if (event.key == 'a') report('meta ' + event.metaKey)"></textarea>`})
+	a := d.onInbox("Allow once")
+	d.with("Inbox", func(session string) {
+		must(0, d.send(session, "Emulation.setUserAgentOverride", args{"userAgent": "Mac", "platform": "MacIntel"}, nil))
+		a.open(d.url + "/keys")
+		a.fill("textbox", "one two three")
+		for _, step := range [][2]string{
+			{"Alt+Backspace", "one two "}, {"Alt+Shift+ArrowLeft Delete", "one "}, {"Meta+ArrowLeft x", "xone "},
+			{"ControlOrMeta+a y", "y"}, {"z Meta+Backspace", ""},
+		} {
+			for key := range strings.FieldsSeq(step[0]) {
+				a.call("press_key", args{"key": key})
+			}
+			a.eval("() => document.activeElement.value").has(`"` + step[1] + `"`)
+		}
+	})
+	d.saw("meta true")
+}
+
+func TestLaunchLoadsTheExtensionInABrandThatIgnoresTheFlag(t *testing.T) {
+	branded := writeFile(t, filepath.Join(scratch(t), "branded"), "#!/bin/sh\nexec "+chromium+` "$@" --load-extension=`+"\n")
+	must(0, os.Chmod(branded, 0o700))
+	s := serve(t, pages{"/": "Start"})
+	launch(t, "--executable-path="+branded).open(s.url).has("Start")
+}
+
+func TestAReplyStaysUnderAMegabyte(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<canvas id="noise" width="1260" height="700"></canvas><script>
+		const image = new ImageData(1260, 700);
+		image.data.forEach((_, i) => { image.data[i] = Math.random() * 256 });
+		noise.getContext('2d').putImageData(image, 0, 0)</script>`})
+	reply, size := a.do("screenshot; screenshot; screenshot"), 0
+	for _, image := range reply.images {
+		size += base64.StdEncoding.EncodedLen(len(image))
+	}
+	if size == 0 || size+len(reply.s) > 950_000 {
+		t.Errorf("the images take %d bytes", size)
+	}
 }

@@ -2,23 +2,12 @@ package tests
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 )
 
-func launchWebKit(t *testing.T, home string) agent {
-	runBesideOthers(t)
-	flags := []string{"launch", "--browser=webkit", "--headless", "--isolated", "--viewport-size=800x600", allCaps, "--timeout-action=15000"}
-	a := agent{t, startRelay(binary, "tests", home, scratch(t), flags...)}
-	t.Cleanup(func() { a.session.Close() })
-	return a
-}
-
 // These are the things that the WebDriver driver has to work out for itself.
 func TestWebKitWithoutEvents(t *testing.T) {
-	a, s := launchWebKit(t, scratch(t)), serve(t, pages{
+	a, s := launchEngine(t, "webkit", scratch(t)), serve(t, pages{
 		"/": `<script>log = []</script><input aria-label="Name" onblur="log.push('blur')">
 			<button onclick="log.push('click ' + event.detail)">Count</button>
 			<button onclick="log.push(prompt('Who?', 'me'))">Ask</button>
@@ -70,26 +59,4 @@ func TestWebKitWithoutEvents(t *testing.T) {
 	a.fails("console_messages", nil).has("cannot list console messages")
 	a.fails("network_requests", nil).has("cannot list requests")
 	a.fails("take_screenshot", args{"type": "webp"}).has("cannot write WebP")
-}
-
-func TestAKilledWrapperLeavesNothingOfWebKit(t *testing.T) {
-	home := scratch(t)
-	a := launchWebKit(t, home)
-	a.open("about:blank")
-	running := func() (count int) {
-		environments, _ := filepath.Glob("/proc/[0-9]*/environ")
-		for _, path := range environments {
-			if data, _ := os.ReadFile(path); strings.Contains(string(data), "MCP_EXTENSION_HOME="+home+"\x00") {
-				count++
-			}
-		}
-		return count
-	}
-	if running() < 5 {
-		t.Fatalf("%d processes are too few for a display, a driver and a browser", running())
-	}
-	must(0, a.process.Process.Kill())
-	eventually(t, "every process and folder is gone", func() bool {
-		return running() == 0 && len(must(os.ReadDir(filepath.Join(home, "launch")))) == 0
-	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpextension/mcp-extension/internal/private"
 	"github.com/mcpextension/mcp-extension/relay/discovery"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/install"
@@ -75,6 +76,9 @@ func pairCommand() *cobra.Command {
 			}
 			if port < 1 || port > 65535 {
 				return errors.New("--port must be between 1 and 65535")
+			}
+			if err := private.Folder(home); err != nil {
+				return err
 			}
 			pairing, err := discovery.Pair(home, port)
 			if err != nil {

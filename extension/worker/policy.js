@@ -14,7 +14,7 @@ const commands = qualify({
   Input: 'dispatchDragEvent dispatchKeyEvent dispatchMouseEvent dispatchTouchEvent insertText setInterceptDrags',
   Inspector: 'enable',
   Log: 'clear enable',
-  Network: `deleteCookies emulateNetworkConditionsByRule enable getRequestPostData getResponseBody
+  Network: `deleteCookies emulateNetworkConditions emulateNetworkConditionsByRule enable getRequestPostData getResponseBody
     overrideNetworkState setBypassServiceWorker setCookies`,
   Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree
     getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry printToPDF

@@ -11,6 +11,7 @@ type Key struct {
 	Down     bool
 	Repeat   bool // it was down already
 	Held     keys.Modifiers
+	System   keys.System
 }
 
 // Text goes in at the caret, as from an input method.

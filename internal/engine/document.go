@@ -13,6 +13,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
 	"github.com/mcpextension/mcp-extension/internal/fault"
+	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/site"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 	"github.com/mcpextension/mcp-extension/internal/wire"
@@ -137,9 +138,10 @@ func (p *Page) open(ctx context.Context, f *tabstate.Frame) (d *Document, err er
 func (d *Document) start(ctx context.Context) error {
 	p := d.page
 	var identity struct {
-		URL    string `json:"url"`
-		Origin string `json:"origin"`
-		Opened bool   `json:"opened"`
+		URL    string      `json:"url"`
+		Origin string      `json:"origin"`
+		Opened bool        `json:"opened"`
+		Mac    keys.System `json:"mac"`
 	}
 	err := p.wait(ctx, func(ctx context.Context) (err error) {
 		source, name := scripts.Helper()
@@ -159,7 +161,8 @@ func (d *Document) start(ctx context.Context) error {
 	}
 	// A blank document inherits its maker's origin, which only the document itself can tell.
 	d.site, d.children = cmp.Or(site.Of(identity.URL), site.Of(identity.Origin), d.site), map[int]tabstate.FrameID{}
-	steered := locked(p, func() bool { return p.state.Steered })
+	var steered bool
+	p.update(func() { steered, p.platform = p.state.Steered, identity.Mac })
 	if d.site == site.Blank && identity.Opened && !strings.HasPrefix(identity.URL, "data:") && !steered {
 		d.site = site.Opaque // A sandboxed document opened it, and may have written it.
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"time"
 
@@ -108,9 +109,19 @@ func (a *Actor) Copying(ctx context.Context, press func() error) (text string, e
 	return text, err
 }
 
+// system is the browser's, as its pages tell it. Where they are told to pretend, the relay's own is the best guess.
+func (p *Page) system() keys.System {
+	if p.options.Persona.UserAgent != "" {
+		return runtime.GOOS == "darwin"
+	}
+	return locked(p, func() keys.System { return p.platform })
+}
+
 func (s *sent) key(k keys.Key, down bool) *sent {
 	var held keys.Modifiers
 	var repeat bool
+	system := s.page.system()
+	k = k.On(system)
 	s.page.update(func() {
 		repeat, s.page.lastKey = down && k.Code != "" && s.page.lastKey == k.Code, ""
 		if s.page.held &^= k.Modifier; down {
@@ -118,7 +129,7 @@ func (s *sent) key(k keys.Key, down bool) *sent {
 		}
 		held = s.page.held
 	})
-	return s.add(driver.Key{Key: k.Under(held), Down: down, Repeat: repeat, Held: held})
+	return s.add(driver.Key{Key: k.Under(held), Down: down, Repeat: repeat, Held: held, System: system})
 }
 
 // Press presses a chord, and releases it after hold.

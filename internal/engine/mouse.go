@@ -59,6 +59,7 @@ func (s *sent) move(to Point, extra keys.Modifiers) *sent {
 // pointer fills an event in with the state of the mouse and the keyboard, and keeps that up to date.
 func (s *sent) pointer(event driver.Pointer) *sent {
 	p := s.page
+	event.Held = event.Held.On(p.system())
 	p.update(func() {
 		event.At, event.Held = p.pointer, event.Held|p.held
 		if event.Motion == driver.Press || event.Motion == driver.Release {

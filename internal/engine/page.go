@@ -94,6 +94,7 @@ type Page struct {
 	buttons       []string // of the mouse, that are down
 	lastKey       string   // the code of the key that repeats if it is pressed again
 	held          keys.Modifiers
+	platform      keys.System
 	lastInput     driver.Input // of the keys or the mouse, which a dialog of the browser's would swallow
 	keepers       int          // see KeepAttached
 	logRead       time.Time    // when the console or the requests were last listed

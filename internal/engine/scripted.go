@@ -171,7 +171,7 @@ func (in Input) Tap(ctx context.Context, at Point, clicks Clicks) error {
 		return err
 	}
 	s := in.begin()
-	s.pending = append(s.pending, toucher.Tap(at, clicks.Modifiers|p.HeldKeys()))
+	s.pending = append(s.pending, toucher.Tap(at, clicks.Modifiers.On(p.system())|p.HeldKeys()))
 	return s.wait(ctx)
 }
 

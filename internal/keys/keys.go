@@ -3,7 +3,6 @@ package keys
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ const (
 	Control
 	Meta
 	Shift
+	either // Control or Meta, until the system is known
 )
 
 // Key is a key of the keyboard, or a character that it lacks.
@@ -74,10 +74,7 @@ var byName = func() map[string]Key {
 			table[strings.ToLower(k.Name)] = k
 		}
 	}
-	table["controlormeta"] = table["control"]
-	if runtime.GOOS == "darwin" {
-		table["controlormeta"] = table["meta"]
-	}
+	table["controlormeta"] = Key{Name: "Control", Code: "ControlLeft", KeyCode: 17, Modifier: either, Location: left}
 	for alias, name := range map[string]string{
 		"\n": "enter", "\r": "enter", "return": "enter", "\t": "tab", "esc": "escape", "del": "delete", "ctrl": "control", "cmd": "meta",
 		"command": "meta", "option": "alt", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
@@ -187,23 +184,6 @@ func ParseChord(text string) (chord Chord, err error) {
 	return chord, nil
 }
 
-// Command returns the editing command that a key stands for. Naming it makes it work in a hidden tab and on macOS.
-func (k Key) Command(modifiers Modifiers) string {
-	primary := byName["controlormeta"].Modifier
-	switch letter := strings.ToLower(k.Name); {
-	case modifiers&^Shift == primary && letter == "v", modifiers == Shift && k.Name == "Insert":
-		return "paste"
-	case modifiers == primary && (letter == "c" || k.Name == "Insert"):
-		return "copy"
-	case modifiers == primary|Shift && letter == "z":
-		return "redo"
-	case modifiers == primary:
-		return map[string]string{"a": "selectAll", "x": "cut", "z": "undo", "y": "redo"}[letter]
-	default:
-		return ""
-	}
-}
-
 // ClipboardUse says whether a chord may read or write the clipboard, given the modifiers that are held already.
 // It errs towards yes, since the browser has bindings of its own.
 func ClipboardUse(chord Chord, held Modifiers) (reads, writes bool) {
@@ -213,6 +193,6 @@ func ClipboardUse(chord Chord, held Modifiers) (reads, writes bool) {
 	has := func(codes ...string) bool {
 		return slices.ContainsFunc(chord, func(k Key) bool { return slices.Contains(codes, k.Code) })
 	}
-	command, shifted := held&(Control|Meta) != 0, held&Shift != 0
+	command, shifted := held&(Control|Meta|either) != 0, held&Shift != 0
 	return command && has("KeyV") || shifted && has("Insert"), command && has("KeyC", "KeyX", "Insert") || shifted && has("Delete")
 }

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"image/png"
+	"math"
 	"regexp"
 	"slices"
 
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	maxImageSide  = 2000
-	maxImageBytes = 3 << 20
+	maxImageSide   = 2000
+	leastImageSide = 200
 )
 
 func encode(picture image.Image, format string) ([]byte, error) {
@@ -30,24 +31,30 @@ func encode(picture image.Image, format string) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-// Shrink brings an image within the limits. It returns the format, which may have changed, and the factor by which it was scaled.
-func Shrink(shot []byte) (data []byte, format string, scale float64, err error) {
+// Shrink brings an image within 2,000 pixels a side and a number of bytes. It returns the format, which may have changed,
+// and the factor by which it was scaled. There is no data if so few bytes would show nothing.
+func Shrink(shot []byte, room int) (data []byte, format string, scale float64, err error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(shot))
-	scale = min(1, maxImageSide/float64(max(size.Width, size.Height)))
-	if err != nil || scale == 1 && len(shot) <= maxImageBytes {
+	side := float64(max(size.Width, size.Height))
+	if scale = min(1, maxImageSide/side); err != nil || scale == 1 && len(shot) <= room {
 		return shot, format, 1, err
 	}
 	full, _, err := image.Decode(bytes.NewReader(shot))
 	if err != nil {
 		return shot, format, 1, err
 	}
-	small := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.Width)*scale)), max(1, int(float64(size.Height)*scale))))
-	draw.BiLinear.Scale(small, small.Bounds(), full, full.Bounds(), draw.Src, nil)
-	if data, err = encode(small, format); format != "png" || len(data) > maxImageBytes {
-		format = "jpeg"
-		data, err = encode(small, format)
+	for sharp := format == "png" && len(shot) <= 2*room; scale == 1 || scale*side >= leastImageSide; sharp = false {
+		small := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.Width)*scale)), max(1, int(float64(size.Height)*scale))))
+		draw.BiLinear.Scale(small, small.Bounds(), full, full.Bounds(), draw.Src, nil)
+		format = map[bool]string{true: "png", false: "jpeg"}[sharp]
+		if data, err = encode(small, format); err != nil || len(data) <= room {
+			return data, format, scale, err
+		}
+		if !sharp {
+			scale *= 0.9 * math.Sqrt(float64(max(room, 0))/float64(len(data)))
+		}
 	}
-	return data, format, scale, err
+	return nil, format, scale, nil
 }
 
 var (

@@ -3,6 +3,7 @@ package unpack
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -13,9 +14,13 @@ import (
 	"strings"
 
 	mcpextension "github.com/mcpextension/mcp-extension"
+	"github.com/mcpextension/mcp-extension/internal/private"
 	"github.com/mcpextension/mcp-extension/relay/files"
 	"github.com/mcpextension/mcp-extension/relay/native"
 )
+
+// LaunchVariable names the state folder of a launched browser. The browser passes it on to its native host.
+const LaunchVariable = "MCP_EXTENSION_LAUNCHED_IN"
 
 // ExtensionDir is the folder that the user loads unpacked.
 func ExtensionDir(home string) string { return filepath.Join(home, "extension") }
@@ -34,6 +39,9 @@ func HostPath(home string) string {
 
 // All writes the host and the extension, and notes which program they came from.
 func All(home string) error {
+	if err := private.Folder(home); err != nil {
+		return err
+	}
 	if err := copyHost(home); err != nil {
 		return err
 	}
@@ -54,8 +62,11 @@ func copyHost(home string) error {
 	}
 	defer binary.Close()
 	if runtime.GOOS == "windows" { // It lets a running program be renamed, but not replaced.
-		_ = os.Remove(HostPath(home) + ".old")
-		_ = os.Rename(HostPath(home), HostPath(home)+".old")
+		_ = os.Rename(HostPath(home), HostPath(home)+"."+rand.Text()+".old")
+		retired, _ := fs.Glob(os.DirFS(HostDir(home)), "*.old")
+		for _, name := range retired {
+			_ = os.Remove(filepath.Join(HostDir(home), name)) // One that still runs goes at the next upgrade.
+		}
 	}
 	return files.Replace(HostPath(home), binary, 0o700)
 }

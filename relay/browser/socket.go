@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -80,7 +81,9 @@ func (s *Socket) Start(build func(id int64) any) *Call {
 // Finish delivers a reply.
 func (s *Socket) Finish(id int64, result json.RawMessage, failure *protocol.Error) {
 	if call := s.take(id); call != nil {
-		call.result, call.failure = result, failure
+		if call.result, call.failure = result, failure; failure != nil { // Nobody may be waiting for it.
+			slog.Debug("the browser refused a command", "id", id, "code", failure.Code)
+		}
 		close(call.done)
 	}
 }

@@ -43,7 +43,7 @@ func addArguments(relay clients.Relay) string {
 	if relay.Home != "" {
 		words = append(words, "--env", ShellWord("MCP_EXTENSION_HOME="+relay.Home))
 	}
-	words = append(words, "--", ShellWord(relay.Program))
+	words = append(words, ShellWord("--"), ShellWord(relay.Program))
 	for _, arg := range relay.Args() {
 		words = append(words, ShellWord(arg))
 	}
@@ -53,7 +53,7 @@ func addArguments(relay clients.Relay) string {
 // ShellWord quotes text for the shell, if it needs that.
 func ShellWord(text string) string {
 	switch {
-	case runtime.GOOS == "windows":
+	case runtime.GOOS == "windows": // PowerShell would take a bare -- for its own.
 		return `"` + text + `"`
 	case strings.ContainsAny(text, " \t\n\"'`$\\&|;<>()*?[]{}!#~"):
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

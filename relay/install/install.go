@@ -3,6 +3,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
@@ -28,7 +30,9 @@ func ExtensionDir(home string) string { return unpack.ExtensionDir(home) }
 func Build() string { return unpack.Build() }
 
 // HomeOfHost returns the state folder of a host that was started as program.
-func HomeOfHost(program string) string { return filepath.Dir(filepath.Dir(program)) }
+func HomeOfHost(program string) string {
+	return cmp.Or(os.Getenv(unpack.LaunchVariable), filepath.Dir(filepath.Dir(program)))
+}
 
 // dataDirsPath lists the user data folders that were named on the command line, for doctor and uninstall.
 func dataDirsPath(home string) string {
@@ -42,7 +46,7 @@ func Install(home, dataDir string) ([]Browser, error) {
 	if dataDir != "" {
 		browsers = []Browser{{Name: "the browser", DataDir: dataDir}}
 	}
-	if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700), unpack.All(home)); err != nil {
+	if err := unpack.All(home); err != nil {
 		return nil, fmt.Errorf("the state folder cannot be written (%w); set MCP_EXTENSION_HOME to one that can", err)
 	}
 	for _, b := range withChrome(runtime.GOOS, browsers, Browsers()) {
@@ -60,21 +64,8 @@ func Install(home, dataDir string) ([]Browser, error) {
 
 // Borrow sets a user data folder up for as long as this process runs its browser, and returns how to undo that.
 func Borrow(home, dataDir string) (undo func(), err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	b := Browser{DataDir: dataDir}
-	previous, _ := os.ReadFile(manifestPath(b))
-	undo = func() {
-		if _ = unregister(b); previous != nil {
-			_ = files.Replace(manifestPath(b), bytes.NewReader(previous), 0o600)
-		}
-	}
-	return undo, errors.Join(
-		os.RemoveAll(unpack.HostDir(home)), os.MkdirAll(unpack.HostDir(home), 0o700), os.Symlink(self, unpack.HostPath(home)),
-		register(b, home), unpack.Extension(home),
-	)
+	undo, err = lendHost(home, dataDir)
+	return undo, errors.Join(err, unpack.Extension(home))
 }
 
 type manifest struct {
@@ -134,12 +125,13 @@ func Uninstall(home string, purge bool) (err error) {
 	return err
 }
 
-// remove tries again, because a running host that sees a folder change may put a lock file into it.
+// remove tries again. A running host that sees a folder change may put a lock file into it,
+// and on Windows its files can go only once it has seen that the extension is gone, and has ended.
 func remove(path string) (err error) {
-	for range 3 {
-		if err = os.RemoveAll(path); err == nil {
-			break
+	const patience = 8 * time.Second
+	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
+		if err = os.RemoveAll(path); err == nil || time.Since(began) > patience {
+			return err
 		}
 	}
-	return err
 }

@@ -3,12 +3,14 @@ package install
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/windows/registry"
 
 	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/protocol"
+	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
 // A user data folder has no hosts of its own on Windows; every browser falls back on Chrome's key.
@@ -45,4 +47,20 @@ func unregister(b Browser) error {
 		return err
 	}
 	return nil
+}
+
+// lendHost makes sure that the account has a host of this release, which stays. Here a user data folder cannot have
+// one of its own, so the launched browser tells that host of its state folder by unpack.LaunchVariable.
+func lendHost(string, string) (undo func(), err error) {
+	var b Browser
+	home := filepath.Dir(filepath.Dir(manifestPath(b)))
+	if _, missing := os.Stat(manifestPath(b)); missing != nil {
+		if home, err = files.Home(); err != nil {
+			return nil, err
+		}
+	}
+	if unpack.IsCurrent(home) && manifestPath(b) != "" {
+		return nil, nil
+	}
+	return nil, errors.Join(unpack.All(home), register(b, home))
 }

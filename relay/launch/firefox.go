@@ -25,7 +25,8 @@ func findFirefox(options Options) (string, error) {
 	if options.Executable != "" {
 		return findExecutable(options)
 	}
-	for _, name := range []string{"firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"} {
+	names := []string{"firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"}
+	for _, name := range append(names, onWindows(`Mozilla Firefox\firefox.exe`)...) {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
@@ -33,6 +34,8 @@ func findFirefox(options Options) (string, error) {
 	install := "`sudo apt install firefox-esr` (Fedora: `sudo dnf install firefox`)"
 	if runtime.GOOS == "darwin" {
 		install = "`brew install --cask firefox`"
+	} else if runtime.GOOS == "windows" {
+		install = "`winget install Mozilla.Firefox`"
 	}
 	return "", fmt.Errorf("firefox was not found; install it with %s, or pass --executable-path", install)
 }

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -24,6 +23,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/persona"
+	"github.com/mcpextension/mcp-extension/internal/private"
 	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/bridge"
 	"github.com/mcpextension/mcp-extension/relay/browser"
@@ -78,10 +78,6 @@ type owned struct {
 
 // New checks that there is a browser to start.
 func New(options Options) (_ *Launcher, err error) {
-	if runtime.GOOS == "windows" {
-		return nil, errors.New("launch does not work on Windows, where a profile cannot have a native host of its own; " +
-			"start a browser with --remote-debugging-port and use --cdp-endpoint or --bidi-endpoint")
-	}
 	if e, found := engineOf(options.Browser); found {
 		options.Executable, err = e.find(options)
 	} else {
@@ -136,7 +132,7 @@ func diagnose() error {
 
 func (l *Launcher) start(ctx context.Context, b *owned, home string) (err error) {
 	sweep(filepath.Dir(home))
-	if err := os.MkdirAll(filepath.Dir(home), 0o700); err != nil {
+	if err := private.Folder(filepath.Dir(home)); err != nil {
 		return err
 	}
 	lock := flock.New(home + ".lock")
@@ -180,7 +176,7 @@ func (l *Launcher) startChromium(ctx context.Context, b *owned, dirs folders) er
 		return err
 	}
 	b.cleanUp = append(b.cleanUp, release)
-	p, err := startProcess(l.options, dataDir, install.ExtensionDir(home))
+	p, err := startProcess(l.options, dataDir, home)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/program"
+	"github.com/mcpextension/mcp-extension/internal/unpack"
 	"github.com/mcpextension/mcp-extension/relay/browser"
 )
 
@@ -22,11 +23,24 @@ const stopLimit = 3 * time.Second
 var executables = []struct {
 	browser string
 	names   []string
+	windows string // below one of the folders for programs
 }{
-	{"chrome", []string{"google-chrome", "google-chrome-stable", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"}},
-	{"msedge", []string{"microsoft-edge", "microsoft-edge-stable", "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"}},
-	{"chromium", []string{"chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"}},
-	{"brave", []string{"brave-browser", "/Applications/Brave Browser.app/Contents/MacOS/Brave Browser"}},
+	{"chrome", []string{"google-chrome", "google-chrome-stable", macApp("Google Chrome")}, `Google\Chrome\Application\chrome.exe`},
+	{"msedge", []string{"microsoft-edge", "microsoft-edge-stable", macApp("Microsoft Edge")}, `Microsoft\Edge\Application\msedge.exe`},
+	{"chromium", []string{"chromium", "chromium-browser", macApp("Chromium")}, `Chromium\Application\chrome.exe`},
+	{"brave", []string{"brave-browser", macApp("Brave Browser")}, `BraveSoftware\Brave-Browser\Application\brave.exe`},
+}
+
+func macApp(name string) string { return "/Applications/" + name + ".app/Contents/MacOS/" + name }
+
+// onWindows returns the places where a program may be installed there.
+func onWindows(program string) (paths []string) {
+	for _, variable := range []string{"LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"} {
+		if folder := os.Getenv(variable); folder != "" {
+			paths = append(paths, filepath.Join(folder, program))
+		}
+	}
+	return paths
 }
 
 func findExecutable(options Options) (string, error) {
@@ -38,7 +52,7 @@ func findExecutable(options Options) (string, error) {
 		return path, nil
 	}
 	for _, candidate := range executables {
-		for _, name := range candidate.names {
+		for _, name := range slices.Concat(candidate.names, onWindows(candidate.windows)) {
 			if path, err := exec.LookPath(name); err == nil && (options.Browser == "" || options.Browser == candidate.browser) {
 				return path, nil
 			}
@@ -55,7 +69,8 @@ type process struct {
 	output  program.Tail
 }
 
-func startProcess(options Options, dataDir, extension string) (*process, error) {
+func startProcess(options Options, dataDir, home string) (*process, error) {
+	extension := unpack.ExtensionDir(home)
 	args := []string{
 		"--user-data-dir=" + dataDir, "--load-extension=" + extension, "--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
 		"--enable-features=WebMCP", "--no-first-run", "--no-default-browser-check", "--disable-background-networking",
@@ -92,8 +107,12 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 	args = slices.Concat(args, options.Args, []string{"about:blank"})
 	command := exec.Command(options.Executable, args...) //nolint:noctx // stop ends it gently.
 	p := &process{command: command, pipe: toBrowser, running: running}
-	p.command.ExtraFiles, p.command.Stderr, p.command.WaitDelay = []*os.File{commands, replies}, &p.output, 100*time.Millisecond
-	if err := p.command.Start(); err != nil {
+	command.Env, command.Stderr, command.WaitDelay = append(os.Environ(), unpack.LaunchVariable+"="+home), &p.output, 100*time.Millisecond
+	err := passPipes(command, commands, replies)
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
 		exited()
 		return nil, errors.Join(fmt.Errorf("the browser did not start: %w", err), toBrowser.Close(), fromBrowser.Close())
 	}
@@ -105,8 +124,8 @@ func startProcess(options Options, dataDir, extension string) (*process, error) 
 		defer exited()
 		_ = p.command.Wait()
 	}()
-	// Branded Chrome ignores --load-extension.
-	if name := strings.ToLower(filepath.Base(options.Executable)); strings.Contains(name, "google") {
+	// Chrome ignores --load-extension, and any other brand may.
+	if !strings.Contains(strings.ToLower(filepath.Base(options.Executable)), "chromium") {
 		p.send("Extensions.loadUnpacked", map[string]any{"path": extension})
 	}
 	for _, permission := range options.Permissions { // They last as long as the pipe, and leave nothing in the profile.

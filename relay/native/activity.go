@@ -19,7 +19,7 @@ type activityPage struct {
 }
 
 // activity gives the entries from before a time, or else the newest.
-func (h host) activity(params json.RawMessage) (page activityPage, err error) {
+func (h *host) activity(params json.RawMessage) (page activityPage, err error) {
 	var wanted struct{ Before time.Time }
 	if err := json.Unmarshal(params, &wanted); err != nil {
 		return page, err
@@ -51,7 +51,7 @@ func (h host) activity(params json.RawMessage) (page activityPage, err error) {
 const maxClientName = 200
 
 // pictures reads one picture, turns the keeping of them on or off, or deletes them all.
-func (h host) pictures(params json.RawMessage) (any, error) {
+func (h *host) pictures(params json.RawMessage) (any, error) {
 	var request struct {
 		Read  string
 		Keep  *bool

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpextension/mcp-extension/store"
 )
 
-func (h host) setLevel(params json.RawMessage) (changed bool, err error) {
+func (h *host) setLevel(params json.RawMessage) (changed bool, err error) {
 	var change struct {
 		ID    string      `json:"id"`
 		Level store.Level `json:"level"`
@@ -32,7 +32,7 @@ func (h host) setLevel(params json.RawMessage) (changed bool, err error) {
 	return err == nil, err
 }
 
-func (h host) setNever(params json.RawMessage) (changed bool, err error) {
+func (h *host) setNever(params json.RawMessage) (changed bool, err error) {
 	var change struct {
 		Site   string `json:"site"`
 		Listed bool   `json:"listed"`
@@ -48,7 +48,7 @@ func (h host) setNever(params json.RawMessage) (changed bool, err error) {
 }
 
 // neverList gives a problem in place of the entries, so that the grants can still be shown.
-func (h host) neverList() map[string]any {
+func (h *host) neverList() map[string]any {
 	list, err := never.In(h.home).Read()
 	if err != nil {
 		return map[string]any{"problem": err.Error()}

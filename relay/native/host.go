@@ -3,6 +3,7 @@
 package native
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -20,7 +22,11 @@ import (
 	"github.com/mcpextension/mcp-extension/store"
 )
 
-const activityShown = 200
+const (
+	activityShown = 200
+	// rescanInterval makes up for notifications that never come, as on Windows and on network drives.
+	rescanInterval = 2 * time.Second
+)
 
 // BuildFile holds a digest of the installed extension. It is in the run folder, which the host watches anyway.
 func BuildFile(home string) string { return filepath.Join(discovery.RunDir(home), "build") }
@@ -47,7 +53,10 @@ func Serve(home string, in io.Reader, out io.Writer) error {
 	defer withdraw()
 	album.In(home).Prune()
 
-	h := host{home: home, out: out, store: store.In(home), profile: presence.Profile.ID}
+	installed := isInstalled(home)
+	rescan := time.NewTicker(rescanInterval)
+	defer rescan.Stop()
+	h := &host{home: home, out: out, store: store.In(home), profile: presence.Profile.ID}
 	requests, ended := readRequests(in)
 	for err = h.sendRelays(); err == nil; {
 		select {
@@ -58,7 +67,11 @@ func Serve(home string, in io.Reader, out io.Writer) error {
 			if filepath.Ext(event.Name) == ".json" || event.Name == BuildFile(home) {
 				err = h.sendRelays()
 			}
-		case <-watcher.Errors: // Events were lost, so look again.
+		case <-watcher.Errors: // The next rescan finds what was lost.
+		case <-rescan.C:
+			if installed && !isInstalled(home) {
+				return nil // Windows deletes nothing that a process holds open.
+			}
 			err = h.sendRelays()
 		case request := <-requests:
 			err = h.answer(request)
@@ -69,6 +82,11 @@ func Serve(home string, in io.Reader, out io.Writer) error {
 		return nil
 	}
 	return err
+}
+
+func isInstalled(home string) bool {
+	_, err := os.Stat(filepath.Join(home, "extension"))
+	return !errors.Is(err, os.ErrNotExist)
 }
 
 func watch(dir string) (*fsnotify.Watcher, error) {
@@ -105,19 +123,22 @@ type host struct {
 	out     io.Writer
 	store   *store.Store
 	profile string
+	told    []byte // the last list of relays
 }
 
-func (h host) sendRelays() error {
+// sendRelays tells of the relays, if they have changed.
+func (h *host) sendRelays() error {
 	build, _ := os.ReadFile(BuildFile(h.home)) // An extension from a store has none.
 	relays := append([]protocol.Relay{}, discovery.Relays(h.home)...)
 	params, err := json.Marshal(protocol.Relays{Relays: relays, Build: string(build)})
-	if err != nil {
+	if err != nil || bytes.Equal(params, h.told) {
 		return err
 	}
+	h.told = params
 	return protocol.WriteNative(h.out, protocol.Message{Method: protocol.NativeRelays, Params: params})
 }
 
-func (h host) answer(request protocol.Message) error {
+func (h *host) answer(request protocol.Message) error {
 	reply := protocol.Message{ID: request.ID}
 	result, err := h.perform(request)
 	if err == nil {
@@ -129,7 +150,7 @@ func (h host) answer(request protocol.Message) error {
 	return protocol.WriteNative(h.out, reply)
 }
 
-func (h host) perform(request protocol.Message) (any, error) {
+func (h *host) perform(request protocol.Message) (any, error) {
 	switch request.Method {
 	case protocol.NativeGrants:
 		grants, grantsErr := h.store.Grants()

@@ -25,6 +25,10 @@ func TestNoActionActsBeforeTheUserHasAnswered(t *testing.T) {
 			if err != nil && (errors.Is(err, errNoUser) || errors.Is(err, ErrReadOnly)) {
 				t.Errorf("it needed an answer: %v", err)
 			}
+		case slices.Contains(standing, spec.Name):
+			if len(seen) > 0 || err == nil {
+				t.Errorf("the driver saw %q; error: %v", seen, err)
+			}
 		case slices.ContainsFunc(seen, func(s string) bool { return !harmless.MatchString(s) }) || !errors.Is(err, errNoUser):
 			t.Errorf("the driver saw %q; error: %v", seen, err)
 		}

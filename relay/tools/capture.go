@@ -64,15 +64,25 @@ func takeScreenshot(ctx context.Context, c *call, args struct {
 	return err
 }
 
+// maxImageBytes keeps a reply, with its images in base64, under the 1 MB that some clients take.
+const maxImageBytes = 650_000
+
 // show saves a screenshot at full size, and puts it in the reply at a size that models accept.
 func (c *call) show(data []byte, format, filename string) (path string, err error) {
 	path, err = c.save("Screenshot", filename, files.Stamped("page", format), data)
 	if err != nil || c.options.Images == "omit" {
 		return path, err
 	}
-	data, format, scale, err := picture.Shrink(data)
+	room := maxImageBytes
+	for _, earlier := range c.reply.images {
+		room -= len(earlier.Data)
+	}
+	data, format, scale, err := picture.Shrink(data, room)
 	if err != nil {
 		return path, err
+	} else if data == nil {
+		c.reply.result("The reply has no room for one more image; take it in a call of its own to see it.")
+		return path, nil
 	}
 	if c.reply.images = append(c.reply.images, Image{MIMEType: "image/" + format, Data: data, Path: path}); scale < 1 {
 		c.reply.result("The image here is scaled to %.3f of the saved one; divide its coordinates by that.", scale)

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join, relative } from 'node:path';
-import { findChromium } from './harness/browser.js';
+import { engineFlags } from './harness/browser.js';
 import { chooseTasks } from './harness/catalogue.js';
 import { bin, install, SetupError } from './harness/install.js';
 import { Stage } from './harness/stage.js';
@@ -39,7 +39,7 @@ async function passes({ id, application, task }, installed) {
 
 try {
   const chosen = await chooseTasks(process.argv.slice(2));
-  findChromium();
+  engineFlags();
   mkdirSync(join(bin, 'apps', 'logs'), { recursive: true });
   const folders = new Map(chosen.map(({ app, application }) => [app, install(app, application)]));
   let passed = 0;

@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { compared, relayOnly } from './measures.js';
 import { startSite } from './site.js';
-import { chromium, subjects } from './subjects.js';
+import { chromium, engines, subjects } from './subjects.js';
 
 const names = process.argv[2]?.split(',') ?? Object.keys(subjects);
 const chosen = measures => measures.filter(([label]) => new RegExp(process.argv[3] ?? '', 'i').test(label));
 
 async function measureAll(name, site) {
-  const subject = subjects[name]();
+  const subject = (subjects[name] ?? engines[name])();
   const figures = new Map();
   try {
     await subject.prepare();
@@ -47,4 +47,4 @@ function printTable(measures, [first, ...others]) {
 const version = execFileSync(chromium, ['--version'], { encoding: 'utf8', stdio: 'pipe' }).trim();
 console.log(`${cpus().length} × ${cpus()[0].model}; ${version}; Node ${process.version}`);
 printTable(compared, columns);
-if (names[0] === 'relay') printTable(relayOnly, columns.slice(0, 1));
+if (names[0] === 'relay' && chosen(relayOnly).length) printTable(relayOnly, columns.slice(0, 1));

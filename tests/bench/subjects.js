@@ -130,3 +130,13 @@ export const subjects = {
       ...'--no-usage-statistics --no-performance-crux'.split(' '),
     ]),
 };
+
+const launched = (name, engine) => () => {
+  const flags = ['--headless', '--isolated', '--viewport-size=1280x720', '--max-reply-bytes=50000000'];
+  const subject = new Subject(name, binary, ['launch', `--browser=${engine}`, ...flags]);
+  subject.env = { MCP_EXTENSION_HOME: join(subject.folder, 'home') };
+  return subject;
+};
+
+/** This product on its other engines. They are measured only when they are named. */
+export const engines = { firefox: launched('on Firefox', 'firefox'), webkit: launched('on WebKit', 'webkit') };

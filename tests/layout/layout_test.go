@@ -18,7 +18,7 @@ const module = "github.com/mcpextension/mcp-extension"
 // rows is the architecture, from the bottom up. "." is the root package, which embeds the extension.
 var rows = [][]string{
 	{".", "protocol", "store", "internal/bundle", "internal/keys", "internal/locator", "internal/mask", "internal/reach"},
-	{"internal/excerpt", "internal/plaintext"},
+	{"internal/excerpt", "internal/plaintext", "internal/private"},
 	{"internal/picture", "internal/program", "internal/refs", "internal/schema", "internal/turns"},
 	{"internal/pdftext", "internal/safely", "internal/site", "internal/wire", "relay/command", "relay/files"},
 	{"internal/endpoint", "internal/indexeddb", "internal/pattern", "internal/persona"},

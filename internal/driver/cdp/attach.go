@@ -80,7 +80,8 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 		t.sendPersona(in)
 	}
 	// There is no filter, because the browser holds back workers that a filter leaves out too, and nothing could start those.
-	last := send(t, in, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	children := target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
+	last := send(t, in, target.SetAutoAttach, children).done
 	send(t, in, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 
 	listing, cancel := context.WithTimeoutCause(ctx, attachLimit, driver.ErrUnresponsive)
@@ -97,7 +98,7 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 	send(t, in, log.Enable, cdp.Empty{}) // It replays old entries, which need the frames to be known.
 	ctx, cancel = context.WithTimeoutCause(ctx, t.setup.Patience, driver.ErrUnresponsive)
 	defer cancel()
-	return last.done(ctx)
+	return last(ctx)
 }
 
 // ListFrames implements driver.Tab.

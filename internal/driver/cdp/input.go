@@ -43,7 +43,7 @@ func (t *Tab) sendKey(e driver.Key) driver.Pending {
 	}
 	if e.Down {
 		params.Type = "rawKeyDown"
-		if command := e.Command(e.Held); command != "" {
+		if command := e.Command(e.Held, e.System); command != "" {
 			params.Commands = []string{command}
 		}
 		if e.Text != "" {

@@ -3,6 +3,7 @@ package cdp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -19,25 +20,41 @@ import (
 // ApplyRules implements driver.Interceptor.
 func (t *Tab) ApplyRules(ctx context.Context) error {
 	for _, in := range t.follower.Processes() {
-		if err := t.sendRules(in, t.follower.Rules(in)).done(ctx); err != nil && in == root {
+		if err := t.sendRules(in, t.follower.Rules(in))(ctx); err != nil && in == root {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Tab) sendRules(in process, rules driver.Rules) reply[cdp.Empty] {
+// emulateConditions is the only way to go offline before Chrome 149. Newer ones have deprecated it.
+var emulateConditions = cdp.Command[network.OverrideNetworkStateParams, cdp.Empty]{Method: "Network.emulateNetworkConditions"}
+
+func (t *Tab) sendRules(in process, rules driver.Rules) driver.Pending {
 	conditions := []*network.Conditions{}
 	if rules.Offline {
 		conditions = append(conditions, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
 	}
-	send(t, in, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
 	state := network.OverrideNetworkStateParams{Offline: rules.Offline, DownloadThroughput: -1, UploadThroughput: -1}
+	older := send(t, in, emulateConditions, state)
+	newer := send(t, in, network.EmulateNetworkConditionsByRule,
+		network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
 	send(t, in, network.OverrideNetworkState, state)
+	var intercepting reply[cdp.Empty]
 	if rules.Intercept == nil && rules.SignIn == nil {
-		return send(t, in, fetch.Disable, cdp.Empty{})
+		intercepting = send(t, in, fetch.Disable, cdp.Empty{})
+	} else {
+		intercepting = send(t, in, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(rules.SignIn != nil)})
 	}
-	return send(t, in, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(rules.SignIn != nil)})
+	return func(ctx context.Context) error {
+		if err := intercepting.done(ctx); err != nil || !rules.Offline {
+			return err
+		}
+		if err := newer.done(ctx); err != nil && older.done(ctx) != nil {
+			return fmt.Errorf("the browser refused to go offline, and the page is still online: %w", err)
+		}
+		return nil
+	}
 }
 
 func (t *Tab) requestPaused(in process, e *fetch.EventRequestPaused) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
+	"github.com/mcpextension/mcp-extension/internal/keys"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -32,6 +33,20 @@ func (t ableTab) GoTo(_ context.Context, entry driver.Entry) error {
 func (t ableTab) PDF(context.Context) ([]byte, error) {
 	t.browser.see("print")
 	return []byte("%PDF"), nil
+}
+
+func (t ableTab) PDFWith(ctx context.Context, _ driver.PrintLayout) ([]byte, error) {
+	return t.PDF(ctx)
+}
+
+func (t ableTab) Tap(at driver.Point, held keys.Modifiers) driver.Pending {
+	return t.Input(driver.Pointer{Motion: driver.Press, At: at, Held: held})
+}
+
+// Preload counts as running in the page, as the script will.
+func (t ableTab) Preload(string) (stop func()) {
+	t.browser.see("run in page")
+	return func() {}
 }
 
 func (t ableTab) Cookies(context.Context) (cookies []driver.Cookie, _ error) {

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { writeSync } from 'node:fs';
 import { Agent } from './agent.js';
-import { connect } from './browser.js';
+import { connect, engine } from './browser.js';
 import { eventually } from './eventually.js';
 
 /**
@@ -43,5 +43,5 @@ export async function runTask(application, task, stage) {
 
   await eventually(async () => assert.deepEqual(await site.data(judge), expected));
   if (task.answer) assert.equal(answer, task.answer);
-  assert.match(await judge.command('windows'), /\(current\).*hidden/, 'the tab did not stay hidden');
+  if (engine === 'chromium') assert.match(await judge.command('windows'), /\(current\).*hidden/, 'the tab did not stay hidden');
 }

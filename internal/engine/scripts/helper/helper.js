@@ -74,7 +74,7 @@ const reads = {
   /** @param {string} space */
   identify(space) {
     adoptNumbering(space);
-    return { url: location.href, origin: self.origin, opened: Boolean(opener) };
+    return { url: location.href, origin: self.origin, opened: Boolean(opener), mac: navigator.platform.startsWith('Mac') };
   },
   about,
   /**

@@ -155,7 +155,9 @@ function visit(element, flow, outer) {
     const children = endFlow(inner);
     const clickable = usable || (listens && isOneThing(children) && (children.length > 0 || isButtonSized(element)));
     const lostText = censored > censoredBefore;
-    if (!silent || clickable) items = nodeFor(element, setting, { role, usable: clickable, censored: lostText }, children);
+    const labelledBox = !role && shown && hasAttributes && !children.length && !decorative && isLabelledBox(element);
+    if (!silent || clickable || labelledBox)
+      items = nodeFor(element, setting, { role, usable: clickable, censored: lostText }, children);
     else if (tag === 'pre' && !lostText && !setting.veil && children.length && onlyText(children))
       items = [/** @type {HTMLElement} */ (element).innerText.trim()];
     else items = describeBlock(element, children);
@@ -187,6 +189,10 @@ function isButtonSized(element) {
   const { width, height } = element.getBoundingClientRect();
   return width * height > 0 && Math.max(width, height) < 400;
 }
+
+/** An empty box with a name is often somewhere to drop things. @param {Element} element */
+const isLabelledBox = element =>
+  element.matches('[aria-label], [aria-labelledby]') && Math.min(element.clientWidth, element.clientHeight) > 1;
 
 /** A listener on more than this only stands in for those of the things inside. @param {Item[]} items @returns {boolean} */
 const isOneThing = items =>
