@@ -57,7 +57,7 @@ var contractPages = pages{
 		<iframe src="$OTHER/pay"></iframe>`,
 	"/pay": `<input id="card" aria-label="Card"><button onclick="report('paid ' + card.value)">Pay</button>
 		<script>console.log('from the frame')</script>`,
-	"/export": attachment("data.csv", "1,2"),
+	"/export": attachment("data.csv", "1,2"), "/me": echoHeader("Cookie"),
 }
 
 func TestContractThroughTheExtension(t *testing.T) {

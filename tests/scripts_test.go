@@ -5,22 +5,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-const shop = `<title>Shop</title><h1>Shop</h1><label>Name <input id="name" placeholder="Who?"></label>
-	<img alt="Logo" title="Our logo" src="data:,">
-	<ul><li data-testid="row">Apple <button>Buy</button>
-	<li data-testid="row">Pear <button onclick="this.after(confirm('Sure?') ? 'Bought' : 'Left')">Buy</button></ul>
-	<select><option value="s">Small<option value="l">Large</select><label><input type="checkbox"> Gift</label><a href="/two">Next</a>
-	<button id="load"
-	onclick="console.log('loading', 1); fetch('/api').then(r => r.text()).then(t => setTimeout(() => this.after(t), 50))">Load</button>
-	<iframe name="side" srcdoc="<button onclick='this.textContent = 1'>Inner</button>"></iframe>`
-
 var shopPages = pages{
-	"/": shop, "/two": "<title>Two</title>", "/api": answer(200, `{"real": true}`), "/hop": answer(302, "", "Location", "/api"),
+	"/":    string(must(os.ReadFile("testdata/shop.html"))),
+	"/two": "<title>Two</title>", "/api": answer(200, `{"real": true}`), "/hop": answer(302, "", "Location", "/api"),
 	"/export": attachment("data.csv", "1,2"), "/strict": answer(200, "Strict", "Content-Security-Policy", "script-src 'none'"),
 	"/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "%s %s %s %s", r.Method, r.URL.RawQuery, r.Header.Get("X-Extra"), must(io.ReadAll(r.Body)))

@@ -6,7 +6,7 @@ import { DIFFERENCES } from './differences.js';
 import { inProject } from './servers.js';
 import { serve } from './site.js';
 
-const SUITES = ['interface', 'devices', 'selectors', 'tools', 'codegen', 'config'];
+const SUITES = ['interface', 'devices', 'selectors', 'scripts', 'tools', 'codegen', 'config'];
 
 function fail(problem) {
   console.error(problem);

@@ -92,8 +92,13 @@ func newMachine(t *testing.T) machine {
 	// Go needs ProcessPrng, which Wine 8 has under another name.
 	exports := m.write(filepath.Join(prefix, "prng.def"), "EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
 	m.run("x86_64-w64-mingw32-ld", "--dll", "-e", "0", exports, "-o", filepath.Join(m.drive, "windows/system32/bcryptprimitives.dll"))
+	// Nor has it the call by which Go deletes a folder's files, so the binary is told to use Go's older way.
+	older := m.write(filepath.Join(prefix, "older.go"), "package main\nimport _ \"unsafe\"\n"+
+		"//go:linkname older internal/syscall/windows.TestDeleteatFallback\nvar older bool\nfunc init() { older = true }\n")
+	overlay := m.write(filepath.Join(prefix, "overlay.json"), `{"Replace": {"../../cmd/mcp-extension/older.go": "`+older+`"}}`)
 	for name, source := range map[string]string{"mcp-extension.exe": "../../cmd/mcp-extension", "chrome.exe": "./browser"} {
-		m.run("env", "GOOS=windows", "CGO_ENABLED=0", "go", "build", "-trimpath", "-o", filepath.Join(m.drive, name), source)
+		m.run("env", "GOOS=windows", "CGO_ENABLED=0", "go", "build", "-trimpath", "-overlay", overlay, "-ldflags=-checklinkname=0",
+			"-o", filepath.Join(m.drive, name), source)
 	}
 	return m
 }
@@ -126,6 +131,8 @@ func TestFromInstallToUninstall(t *testing.T) {
 	}))
 	defer site.Close()
 
+	// Wine adds a folder's parent's rights to any that are set, so the parent is private and the folder starts out open.
+	m.run("sh", "-c", `chmod 700 "$0" && mkdir -m 755 "$0/state"`, m.drive)
 	install := []string{"install", "--user-data-dir", `C:\profile`}
 	m.has(m.relay(append(install, "--client", "claude-code")...), `browser --env "MCP_EXTENSION_HOME=C:\state" "--" "C:\mcp-extension.exe"`)
 	m.has(m.run("wine", "reg", "query", hostKey), `C:\state\host\`)
