@@ -9,8 +9,8 @@ import (
 
 func launchEngine(t *testing.T, engine, home string) agent {
 	runBesideOthers(t)
-	flags := []string{"launch", "--browser=" + engine, "--headless", "--isolated", "--viewport-size=800x600", allCaps, "--timeout-action=15000"}
-	a := agent{t, startRelay(binary, "tests", home, scratch(t), flags...)}
+	flags := []string{"launch", "--browser=" + engine, "--headless", "--isolated", "--viewport-size=800x600", "--timeout-action=15000"}
+	a := agent{t, startRelay(binary, "tests", home, scratch(t), append(flags, allCaps)...)}
 	t.Cleanup(func() { a.session.Close() })
 	return a
 }

@@ -128,7 +128,7 @@ func (d *desktop) byHand(title, element, keys string) {
 		for _, kind := range []string{"mousePressed", "mouseReleased"} {
 			must(0, d.send(session, "Input.dispatchMouseEvent", args{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}, nil))
 		}
-		for _, key := range strings.Split(keys, "") {
+		for key := range strings.SplitSeq(keys, "") {
 			event := args{"type": "keyDown", "key": key, "text": key}
 			if key == "\n" {
 				event = args{"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}

@@ -131,7 +131,7 @@ func TestHTTPStreamsAndBatches(t *testing.T) {
 	exchange := func(method, body string) text {
 		request := must(http.NewRequest(method, address, strings.NewReader(body)))
 		request.Header = header
-		response := must(http.DefaultClient.Do(request))
+		response := must(http.DefaultClient.Do(request)) //nolint:bodyclose // It is closed below.
 		defer response.Body.Close()
 		if id := response.Header.Get("Mcp-Session-Id"); id != "" {
 			header.Set("Mcp-Session-Id", id)

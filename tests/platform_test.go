@@ -87,7 +87,7 @@ func TestAnActionDoesNotWaitForAWorkersScript(t *testing.T) {
 
 // The editing commands are Blink's own, so a Linux browser that says it is a Mac shows what each key is bound to.
 func TestKeysFollowTheBrowsersSystem(t *testing.T) {
-	d := newDesktop(t, pages{"/keys": `<title>Keys</title><textarea onkeydown="if (event.key == 'a') report('meta ' + event.metaKey)"></textarea>`})
+	d := newDesktop(t, pages{"/keys": `<textarea onkeydown="if (event.key == 'a') report('meta ' + event.metaKey)"></textarea>`})
 	a := d.onInbox("Allow once")
 	d.with("Inbox", func(session string) {
 		must(0, d.send(session, "Emulation.setUserAgentOverride", args{"userAgent": "Mac", "platform": "MacIntel"}, nil))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -157,7 +158,7 @@ func (i *installation) confirm(ctx context.Context, question string) bool {
 	agreed := make(chan bool, 1)
 	go func() {
 		line, err := i.keyboard.ReadString('\n')
-		agreed <- err == nil && strings.HasPrefix("yes", strings.ToLower(strings.TrimSpace(line)))
+		agreed <- err == nil && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
 	}()
 	select {
 	case yes := <-agreed:

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/fault"
@@ -198,14 +199,14 @@ func preload(ctx context.Context, a *engine.Actor, args PreloadArgs) error {
 	if err := a.Enter(ctx); err != nil {
 		return err
 	}
-	allowed := "location.href === 'about:blank' && top === self && !opener"
+	allowed := []string{"location.href === 'about:blank' && top === self && !opener"}
 	for _, where := range args.Sites() {
 		if name := locator.Literal(where.String()); where.OnWeb() && a.MayAct(where) {
-			allowed += " || self.origin === " + name + " || location.origin === " + name
+			allowed = append(allowed, "self.origin === "+name, "location.origin === "+name)
 		}
 	}
 	// As a string, the code cannot close the test that is around it.
-	stop, err := a.Preload("if (" + allowed + ") (0, eval)(" + locator.Literal(args.Source) + ")")
+	stop, err := a.Preload("if (" + strings.Join(allowed, " || ") + ") (0, eval)(" + locator.Literal(args.Source) + ")")
 	if err == nil {
 		args.Stop(stop)
 	}

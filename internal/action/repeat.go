@@ -38,7 +38,7 @@ func (a *Action[A, R]) withOwnTimeout(calls []locator.Call) []locator.Call {
 		if options, has := call.Args[last].(locator.Options); has {
 			call.Args[last] = append(options, "timeout", a.timeout.Milliseconds())
 		} else {
-			calls[i].Args = append(call.Args, locator.Options{"timeout", a.timeout.Milliseconds()})
+			calls[i].Args = append(calls[i].Args, locator.Options{"timeout", a.timeout.Milliseconds()})
 		}
 	}
 	return calls

@@ -75,10 +75,11 @@ func TestCommentsSurviveWhereverTheyStand(t *testing.T) {
 		shape := rapid.SampledFrom([]string{
 			"", "{ }", `{ "mcpServers" : { } }`, `{ "a" : 1 , "mcpServers" : { "b" : { } , } , }`, `{ "mcpServers" : { "b" : { } } , "a" : [ ] }`,
 		}).Draw(r, "shape")
-		text := ""
+		var tokens []string
 		for token := range strings.SplitSeq(shape+" ", " ") {
-			text += rapid.SampledFrom([]string{"", " ", "\n\t", "// note\n", "/* note */"}).Draw(r, "gap") + token
+			tokens = append(tokens, rapid.SampledFrom([]string{"", " ", "\n\t", "// note\n", "/* note */"}).Draw(r, "gap"), token)
 		}
+		text := strings.Join(tokens, "")
 		added, undone := addAndUndo(t, "a.json", text)
 		if want := strings.Count(text, "note"); strings.Count(added, "note") != want || strings.Count(undone, "note") != want {
 			r.Fatalf("%q became %q and then %q", text, added, undone)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ var (
 // Parse checks the form of an address.
 func Parse(address string) (*url.URL, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || parsed.Host == "" || !strings.Contains(" http https ws wss ", " "+parsed.Scheme+" ") {
+	if err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, parsed.Scheme) {
 		return nil, ErrNoAddress
 	}
 	return parsed, nil

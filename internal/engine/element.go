@@ -88,12 +88,14 @@ type Wanted struct {
 // Locate follows a locator through its frames.
 func (r *Reader) Locate(ctx context.Context, steps []locator.Step, want Wanted) (Matches, error) {
 	d, err := r.Top(ctx)
-	if err == nil && len(steps) > 0 && steps[0].Kind == "handle" {
+	switch {
+	case err != nil || len(steps) == 0:
+	case steps[0].Kind == "handle":
 		d, err = r.documentNamed(ctx, steps[0].Value)
-	} else if err == nil && len(steps) > 0 && steps[0].Kind == "inFrame" {
+	case steps[0].Kind == "inFrame":
 		d, err = r.DocumentIn(ctx, tabstate.FrameID(steps[0].Value))
 		steps = steps[1:]
-	} else if err == nil && len(steps) > 0 && steps[0].Kind == "ref" {
+	case steps[0].Kind == "ref":
 		var found Matches
 		if found, err = r.locateRef(ctx, steps[0], want); len(steps) == 1 {
 			return found, err

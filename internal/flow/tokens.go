@@ -27,7 +27,7 @@ type tokens []string
 func tokenize(source string) (all tokens) {
 	for source != "" {
 		token := ""
-		if source[0] == '/' && strings.Contains("(,:=>[!&&||?", all.at(len(all)-1)) {
+		if source[0] == '/' && strings.Trim(all.at(len(all)-1), "(,:=>[!&|?") == "" {
 			token = nextPattern().FindString(source)
 		}
 		if token == "" {

@@ -41,7 +41,7 @@ func (s *Scene) Retake(ctx context.Context) (*Still, error) {
 		return nil, err
 	}
 	after, err := s.Secrets(ctx) // The page may have moved meanwhile.
-	if boxes := append(before, after...); err == nil && len(boxes) > 0 {
+	if boxes := slices.Concat(before, after); err == nil && len(boxes) > 0 {
 		data, err = s.paintOver(ctx, data, boxes)
 	}
 	if err != nil {

@@ -1,5 +1,7 @@
 package vp8
 
+import "slices"
+
 // bits is the arithmetic coder of section 7.
 type bits struct {
 	out     []byte
@@ -30,7 +32,7 @@ func (b *bits) put(prob uint8, bit bool) bool {
 }
 
 func (b *bits) carry() {
-	for i := len(b.out) - 1; i >= 0; i-- {
+	for i := range slices.Backward(b.out) {
 		if b.out[i]++; b.out[i] != 0 {
 			return
 		}

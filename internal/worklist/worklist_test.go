@@ -49,12 +49,12 @@ func TestFilesAsSpreadsheetsSaveThem(t *testing.T) {
 			}
 			continue
 		}
-		got := ""
+		var got strings.Builder
 		for _, row := range list.Rows {
-			got += fmt.Sprintf("%d %v|%v", row.Number, row.Args["firstName"], row.Args["note"])
+			fmt.Fprintf(&got, "%d %v|%v", row.Number, row.Args["firstName"], row.Args["note"])
 		}
-		if got != want {
-			t.Errorf("%.80q: got %q, want %q", text, got, want)
+		if got.String() != want {
+			t.Errorf("%.80q: got %q, want %q", text, got.String(), want)
 		}
 	}
 }

@@ -18,11 +18,12 @@ import (
 // expandDevice sets the flags that a device stands for. It beats the config file, and not the flags beside it.
 func (v *values) expandDevice() error {
 	name := v.text("device")
-	if v.on("mobile") && name != "" {
+	switch {
+	case v.on("mobile") && name != "":
 		return errors.New("--mobile and --device contradict each other; leave one out")
-	} else if v.on("mobile") {
+	case v.on("mobile"):
 		name = persona.Phone
-	} else if name == "" {
+	case name == "":
 		return nil
 	}
 	device, err := persona.DeviceNamed(name)

@@ -32,9 +32,10 @@ func findFirefox(options Options) (string, error) {
 		}
 	}
 	install := "`sudo apt install firefox-esr` (Fedora: `sudo dnf install firefox`)"
-	if runtime.GOOS == "darwin" {
+	switch runtime.GOOS {
+	case "darwin":
 		install = "`brew install --cask firefox`"
-	} else if runtime.GOOS == "windows" {
+	case "windows":
 		install = "`winget install Mozilla.Firefox`"
 	}
 	return "", fmt.Errorf("firefox was not found; install it with %s, or pass --executable-path", install)

@@ -68,7 +68,7 @@ func (s *Session) pageDownloads() (downloads []tabstate.Download) {
 // With collect set, files are moved to output. One that is still being copied counts as still downloading.
 func (c *Call) Downloads(ctx context.Context, output files.Output, collect bool) (all, changed []Download) {
 	s := c.s
-	news := append(c.untold, c.noticeDownloads(output, collect)...)
+	news := slices.Concat(c.untold, c.noticeDownloads(output, collect))
 	c.untold = nil
 	c.awaitCopies(ctx)
 

@@ -2,13 +2,11 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"unicode/utf8"
 
 	"github.com/mcpextension/mcp-extension/internal/mask"
 	"github.com/mcpextension/mcp-extension/internal/plaintext"
-	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
@@ -41,19 +39,4 @@ func (c *call) deliverBody(to toFile, body io.Reader) error {
 		c.reply.result("%s", head)
 	}
 	return err
-}
-
-// piped has read take what write makes, as it is made. A failure of either ends both.
-func piped(write func(io.Writer) error, read func(io.Reader) error) error {
-	source, sink := io.Pipe()
-	defer sink.CloseWithError(io.ErrClosedPipe) // in case of a panic
-	taken := make(chan error, 1)
-	go func() {
-		err := safely.Call(func() error { return read(source) })
-		source.CloseWithError(err)
-		taken <- err
-	}()
-	err := write(sink)
-	sink.CloseWithError(err)
-	return cmp.Or(err, <-taken)
 }

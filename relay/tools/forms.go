@@ -79,10 +79,11 @@ func (c *call) choose(ctx context.Context, targetText string, values ...string) 
 }
 
 type formField struct {
-	Target string `json:"target" doc:"Ref, selector or locator"`
-	Name   string `json:"name,omitzero" doc:"What it is, for the user"`
-	Type   string `json:"type" enum:"textbox checkbox radio combobox slider"`
-	Value  string `json:"value" doc:"true or false for a checkbox or radio; the option's label for a combobox"`
+	Element string `json:"element,omitzero"`
+	Target  string `json:"target" doc:"Ref, selector or locator"`
+	Name    string `json:"name,omitzero" doc:"What it is, for the user"`
+	Type    string `json:"type" enum:"textbox checkbox radio combobox slider"`
+	Value   string `json:"value" doc:"true or false for a checkbox or radio; the option's label for a combobox"`
 }
 
 func fillForm(ctx context.Context, c *call, args struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/pattern"
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -163,7 +164,7 @@ func networkRequest(ctx context.Context, c *call, args requestArguments) error {
 		}
 		return c.deliverBody(args.toFile, bytes.NewReader(body))
 	case "response-body":
-		return piped(func(to io.Writer) error {
+		return safely.Pipe(func(to io.Writer) error {
 			return run(ctx, c, action.CopyResponseBody, action.BodyCopy{Index: r.Index, To: to})
 		},
 			func(body io.Reader) error { return c.deliverBody(args.toFile, body) })

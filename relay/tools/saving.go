@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/mcpextension/mcp-extension/internal/safely"
 	"github.com/mcpextension/mcp-extension/relay/files"
 )
 
@@ -49,7 +50,7 @@ func (c *call) saveStream(filename, fallback string, content io.Reader) (path st
 // and a failure leaves the old file as it was.
 func (c *call) saveAsMade(label, filename string, write func(io.Writer) error) (err error) {
 	var path string
-	err = piped(func(file io.Writer) error {
+	err = safely.Pipe(func(file io.Writer) error {
 		if _, err := file.Write(nil); err != nil { // This returns once the file is open, or refused.
 			return err
 		}

@@ -52,7 +52,7 @@ func formatArguments(args []value) string {
 	format, rest := args[0].preview(0), args[1:]
 	for i := 0; i < len(format); i++ {
 		if args[0].Type != "string" || len(rest) == 0 || format[i] != '%' || i+1 == len(format) ||
-			!strings.Contains("sdifoOc", format[i+1:i+2]) {
+			!strings.ContainsRune("sdifoOc", rune(format[i+1])) {
 			text.WriteByte(format[i])
 			continue
 		}

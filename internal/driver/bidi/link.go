@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gorilla/websocket"
@@ -47,7 +48,7 @@ type link struct {
 // CheckAddress says why an address cannot be an Options.Address, if it cannot.
 func CheckAddress(address string) error {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || !strings.Contains(" ws wss marionette ", " "+parsed.Scheme+" ") {
+	if err != nil || parsed.Host == "" || !slices.Contains([]string{"ws", "wss", "marionette"}, parsed.Scheme) {
 		return errors.New("must be a ws or marionette URL, such as ws://127.0.0.1:9222 or marionette://127.0.0.1:2828")
 	}
 	return nil
