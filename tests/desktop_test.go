@@ -95,6 +95,7 @@ func (d *desktop) startBrowser() {
 		"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
 		"--password-store=basic", "--window-size=1000,800", "--remote-debugging-port=0", "--user-data-dir=" + d.profile,
 		"--load-extension=" + filepath.Join(d.home, "extension"),
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI",
 	}, d.flags, []string{"about:blank"})
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")

@@ -243,7 +243,7 @@ func (e ProcessStarted) apply(t *Tab, _ time.Time) {
 	t.Frames.processes[e.Process] = e.Within
 	f := t.Frames.ensure(e.ID, e.Parent, e.Process)
 	t.dropDocument(f, false)
-	f.Process, f.told, f.Site = e.Process, false, cmp.Or(site.Of(e.URL), f.Site)
+	f.Process, f.told, f.Site = e.Process, false, cmp.Or(site.Of(e.URL), t.Requests.arrivingIn(e.ID), f.Site)
 }
 
 // ProcessEnded takes a process's frames and requests with it.

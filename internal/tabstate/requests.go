@@ -78,6 +78,16 @@ func (rs *Requests) List(all bool) (requests []Request, dropped int) {
 // LastHop returns the newest request with an id, or nil.
 func (rs *Requests) LastHop(id RequestID) *Request { return rs.byID[id] }
 
+// arrivingIn returns the site of the document that is on its way to a frame, if one is.
+func (rs *Requests) arrivingIn(frame FrameID) site.Site {
+	for _, r := range slices.Backward(rs.list) {
+		if r.Frame == frame && r.Type == "Document" && !r.Ended {
+			return r.Site
+		}
+	}
+	return site.Site{}
+}
+
 // IdleSince reports whether no request has been under way since a time. Streams do not count.
 func (rs *Requests) IdleSince(since time.Time) bool {
 	return !rs.lastEvent.After(since) && !slices.ContainsFunc(rs.list, func(r *Request) bool { return !r.Ended && !r.streams() })

@@ -20,6 +20,9 @@ import (
 
 const stopLimit = 3 * time.Second
 
+// noToolbarPages halves the work of starting: the address bar is made of web pages, which nobody sees without a window.
+const noToolbarPages = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"
+
 var executables = []struct {
 	browser string
 	names   []string
@@ -77,7 +80,7 @@ func startProcess(options Options, dataDir, home string) (*process, error) {
 		"--disable-component-update", "--disable-sync", "--disable-popup-blocking", "--password-store=basic", "--use-mock-keychain",
 	}
 	if options.Headless {
-		args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--mute-audio", "--silent-debugger-extension-api")
+		args = append(args, "--headless", "--disable-gpu", "--disable-quic", "--mute-audio", "--silent-debugger-extension-api", noToolbarPages)
 	}
 	if !options.Sandbox {
 		args = append(args, "--no-sandbox")

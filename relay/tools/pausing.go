@@ -36,6 +36,7 @@ func resume(ctx context.Context, c *call, args struct {
 		return errors.New("no script is paused; one stops where it calls page.pause()")
 	}
 	c.reply.changed, c.reply.partlyDone, c.reply.noCode = true, true, true
+	_, _ = c.Tab(ctx) // It is for the reply, and the script's next step says what is wrong.
 	outcome, err := paused.Resume(ctx, c.Call, until)
 	return c.reportScript(ctx, paused.args, outcome, err)
 }

@@ -30,7 +30,9 @@ func TestMain(m *testing.M) {
 		dir := must(os.MkdirTemp("", "mcp-extension-compat-"))
 		defer os.RemoveAll(dir)
 		*binary = filepath.Join(dir, "mcp-extension")
-		if output, err := exec.Command("go", "build", "-o", *binary, "../../cmd/mcp-extension").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-trimpath", "-o", *binary, "../../cmd/mcp-extension")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // As a release is built.
+		if output, err := build.CombinedOutput(); err != nil {
 			log.Panicf("building: %v\n%s", err, output)
 		}
 	}

@@ -72,13 +72,14 @@ func TestEngines(t *testing.T) {
 	for _, ability := range abilities {
 		add(ability.what, func(source string) bool { return declares(source, ability.by) })
 	}
-	for i, engine := range []string{"Firefox", "WebKit"} {
+	alsoCannot := func(engine, source string) string {
 		var refused []string
-		for _, match := range refusal.FindAllStringSubmatch(sources[i+1], -1) {
+		for _, match := range refusal.FindAllStringSubmatch(source, -1) {
 			refused = append(refused, match[1])
 		}
 		slices.Sort(refused)
-		table += "\n" + engine + " also cannot: " + strings.Join(slices.Compact(refused), "; ") + ".\n"
+		return "\n" + engine + " also cannot: " + strings.Join(slices.Compact(refused), "; ") + ".\n"
 	}
+	table += alsoCannot("Firefox", sources[1]) + alsoCannot("WebKit", sources[2])
 	checkDoc(t, "engines.md", before+start+"\n"+table+"\n"+end+after)
 }
