@@ -19,7 +19,7 @@ test: node_modules
 
 lint: node_modules
 	golangci-lint run ./...
-	npx biome ci --error-on-warnings
+	npx biome ci --error-on-warnings --colors=off
 	npx tsc -p .
 
 # Rewrites the references that are generated from the code.
