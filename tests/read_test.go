@@ -72,7 +72,8 @@ func TestReadFollowsNext(t *testing.T) {
 		"/more": `<ul id="list"><li>1</ul>
 			<button onclick="list.children.length < 3 && list.insertAdjacentHTML('beforeend', '<li>' + (list.children.length + 1))">More</button>`,
 	})
-	a.readsNumbers(args{"next": a.snapshot().ref(`link "Next"`)}, 3).has("from 2 pages")
+	a.readsNumbers(args{"next": a.snapshot().ref(`link "Next"`)}, 3).has("from 2 pages").lacks("yaml")
+	a.eval("() => {}").has(`cell "3"`)
 	a.open(s.url + "/more")
 	a.readsNumbers(args{"target": "#list", "next": "button"}, 3).has("brought no other rows")
 }

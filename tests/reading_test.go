@@ -135,6 +135,7 @@ func TestDiffs(t *testing.T) {
 			change("list.firstChild.remove()").has("# removed", "one").lacks("two")
 			change("list.append(list.firstChild)").has("new order")
 			change("document.querySelector('.menu').classList.add('open')").ref(`link "Item"`)
+			change("document.querySelector('.menu').innerHTML += ''").has(`link "Item"`).lacks("removed")
 			change("field.value = 'set'").has(": set")
 			change("frame.contentDocument.body.append('more')").has("- iframe", "more").lacks("framed")
 			change("setTimeout(() => { count.textContent = 'late' }, 900)").lacks("late")

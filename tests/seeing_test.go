@@ -119,3 +119,10 @@ func TestStateIsShown(t *testing.T) {
 		a.call("type", args{"target": page.ref(`"Row 0"`), "text": typed})
 	}
 }
+
+func TestTablesKeepTheirLinesAndLabels(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<table><tr><td><pre>` + "\n\n-\n+\n" + `</pre><td><pre>` + "same\nold\nnew" + `</pre>
+		<tr><td>12 High St<br>Leeds<td>Other<tr><td>Summary:<td><textarea></textarea> optional<td>Unrelated</table>`})
+	a.snapshot().has(`cell "\n-\n+"`, `cell "12 High St\nLeeds"`, "textbox [multiline]")
+	a.call("snapshot", args{"controlsOnly": true}).has("Summary:", "textbox").lacks("Unrelated", "Other")
+}

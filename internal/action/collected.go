@@ -31,6 +31,9 @@ func (c Collected) Summary(skipped, count int) string {
 		text += fmt.Sprintf(". Stopped early: %v. To go on from the page as it is now, pass offset: %d", c.Stopped, c.OnPage)
 	case c.End != "":
 		text += "; then " + c.End
+		if c.Pages > 1 {
+			text += ". The tab stays there, so its refs may be new"
+		}
 	}
 	switch incomplete := c.Stopped == nil && c.Total > skipped+count; {
 	case c.Undrawn, incomplete && !c.scrolled:

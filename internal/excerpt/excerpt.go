@@ -3,12 +3,15 @@ package excerpt
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // withoutMarks lets a phrase be found although part of it is emphasised or struck out.
 var withoutMarks = strings.NewReplacer("*", "", "~~", "", "++", "", "==", "", "__", "")
+
+var record = regexp.MustCompile(`^ *- (row|listitem)\b`)
 
 // Matching returns the indexes of the lines that match.
 func Matching(lines []string, matches func(string) bool) []int {
@@ -54,8 +57,9 @@ func Count(found, limit int) string {
 }
 
 // Around shows each hit with its ancestors and its nearest neighbours, where the control that it labels often is.
+// A hit in a row or a list item brings all of that, unless it is too long to be one record: then it ends in an ellipsis.
 func Around(lines []string, hits []int, limit int) string {
-	const neighbours = 2
+	const neighbours, recordLines = 2, 40
 	indent := func(i int) int { return len(lines[i]) - len(strings.TrimLeft(lines[i], " ")) }
 	parents := make([]int, len(lines))
 	for i := range lines {
@@ -63,7 +67,16 @@ func Around(lines []string, hits []int, limit int) string {
 			parents[i] = parents[parents[i]]
 		}
 	}
-	shown := make([]bool, len(lines))
+	shown, partial := make([]bool, len(lines)), map[int]bool{}
+	showRecord := func(start int) {
+		for end := start + 1; end-start <= recordLines; end++ {
+			if end == len(lines) || indent(end) <= indent(start) {
+				copy(shown[start+1:end], slices.Repeat([]bool{true}, end-start))
+				return
+			}
+		}
+		partial[start] = true
+	}
 	for _, hit := range hits[:min(len(hits), limit)] {
 		for near := max(0, hit-neighbours); near <= min(len(lines)-1, hit+neighbours); near++ {
 			if parents[near] != hit && (parents[near] != parents[hit] || parents[hit] < 0 && near != hit) {
@@ -73,9 +86,18 @@ func Around(lines []string, hits []int, limit int) string {
 				shown[i] = true
 			}
 		}
+		for i := hit; i >= 0; i = parents[i] {
+			if record.MatchString(lines[i]) {
+				showRecord(i)
+				break
+			}
+		}
 	}
 	kept := []string{Count(len(hits), limit)}
 	for i, line := range lines {
+		if partial[i] {
+			line += " …"
+		}
 		if shown[i] {
 			kept = append(kept, line)
 		}

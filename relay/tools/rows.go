@@ -97,9 +97,11 @@ func (r *rowReading) collect(ctx context.Context) (err error) {
 	if collecting.Next != nil {
 		reading = action.ReadPages
 	}
+	changed := r.reply.changed
 	if r.outcome, err = do(ctx, r.call, reading, collecting); err != nil {
 		return err
 	}
+	r.reply.changed = changed || r.reply.changed && r.outcome.Stopped != nil // What changed is the rows, which need no repeating.
 	if r.sheet.Len() == 0 && r.outcome.Stopped != nil {
 		return r.outcome.Stopped
 	}

@@ -1,6 +1,7 @@
 // A brief keeps what an agent most likely wants of a long page, and folds the rest.
 import { fold } from './folds.js';
 import { ownLength } from './render.js';
+import { labelsNext } from './scopes.js';
 
 /**
  * @typedef {import('./tree.js').Item} Item
@@ -13,6 +14,7 @@ import { ownLength } from './render.js';
  * @property {number} own Bytes of its line.
  * @property {number} size Bytes with all below it.
  * @property {boolean} repeats It is, or is in, one of a long run of like rows, past the first few.
+ * @property {boolean} labels It tells what the field after it is for.
  * @property {'' | 'line' | 'whole'} kept
  */
 
@@ -36,8 +38,9 @@ function measure(items, parent, level, all) {
     const [role, own] = [roles[at], 2 * level + ownLength(item)];
     const run = runs.get(role) ?? [];
     const repeats = Boolean(parent?.repeats) || (ROWS.test(role) && run.length >= LONG_RUN && !isProse && at >= run[ROWS_SHOWN]);
+    const labels = labelsNext(item, items[at + 1]);
     /** @type {Part} */
-    const part = { item, role, parent, previous: parts.at(-1), children: [], own, size: own, repeats, kept: '' };
+    const part = { item, role, parent, previous: parts.at(-1), children: [], own, size: own, repeats, labels, kept: '' };
     all.push(part);
     if (typeof item !== 'string' && (item.value || item.children.length > 1 || typeof item.children[0] === 'object'))
       part.children = measure(item.children, part, level + 1, all);
@@ -84,7 +87,7 @@ function choose(all, budget) {
   );
   const title = inMain.findIndex(part => /^heading.*\[level=1\]/.test(heads(part)));
   const content = inMain.slice(main ? 0 : Math.max(title, 0));
-  const fields = likely.filter(part => FIELDS.test(part.role));
+  const fields = likely.filter(part => part.labels || FIELDS.test(part.role));
   const forms = new Set(fields.map(part => (typeof part.item === 'string' ? null : part.item.element.closest('form'))));
   const buttons = likely.filter(part => part.role === 'button');
   const submits = buttons.filter(

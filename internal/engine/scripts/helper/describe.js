@@ -81,7 +81,8 @@ export function describe(element, findings, children) {
     !(/** @type {HTMLElement} */ (element).isContentEditable); // A block of an editor can be typed into.
   if (role === 'cell' && !name && textOnly) {
     const ref = !structural || isInListeningTable(element) ? refFor(element, role, identity) : 0;
-    const head = (children.length ? `cell ${quote(children.join(' '))}` : 'cell') + (usable ? ' [clickable]' : '');
+    const text = children.join(children.length > 1 && element.querySelector('br, hr') ? '\n' : ' ');
+    const head = (text ? `cell ${quote(text)}` : 'cell') + (usable ? ' [clickable]' : '');
     return [{ element, head, ref, value: '', children: [] }];
   }
   if (structural && role === 'cell' && children.length === 1) return children;
@@ -141,6 +142,7 @@ function stateMarks(element, role) {
   /** @type {Record<string, unknown>} */
   const states = statesOf(element, role);
   for (const state in states) if (states[state]) marks += markOf(state, states[state]);
+  if (role === 'textbox') marks += markOf('multiline', element.matches('textarea, [aria-multiline=true]'));
   if (TEXT_ROLES.has(role)) return marks + markOf('readonly', element.matches('[readonly], [aria-readonly=true]'));
   return /^(grid|table|treegrid|list|listbox|feed|tree)$/.test(role) ? marks + markOf('rows', shareOfRows(element)) : marks;
 }

@@ -113,13 +113,16 @@ export function writeChanges(before, after, sheet, level) {
       writeChangedNode(/** @type {TreeNode} */ (previous), /** @type {TreeNode} */ (item), sheet, level);
   });
 
-  // New text is taken to stand in for old text, which then needs no mention.
-  let replacing = fresh.filter((item, at) => typeof item === 'string' && matches[at] < 0).length;
+  // New text is taken to stand in for old text, and a redrawn element for its likeness. Those need no mention.
+  const arrivals = Map.groupBy(
+    fresh.filter((_, at) => matches[at] < 0),
+    likeness,
+  );
   const gone = [...positions.values()]
     .flat()
     .sort((a, b) => a - b)
     .map(index => old[index])
-    .filter(item => typeof item !== 'string' || replacing-- <= 0);
+    .filter(item => arrivals.get(likeness(item))?.pop() === undefined);
   if (!gone.length) return;
   const more = gone.length > REMOVALS_NAMED ? `, and ${gone.length - REMOVALS_NAMED} more` : '';
   sheet.lines.push(`${'  '.repeat(level)}# removed: ${gone.slice(0, REMOVALS_NAMED).map(removedLabel).join(', ')}${more}`);
@@ -140,6 +143,9 @@ function writeChangedNode(before, after, sheet, level) {
     if (isFrame(after.element)) sheet.frames.set(after.element, mark);
   }
 }
+
+/** @param {Item} item */
+const likeness = item => (typeof item === 'string' ? '' : removedLabel(item));
 
 /** Names something that is gone, without its ref. @param {Item} item @returns {string} */
 function removedLabel(item) {

@@ -1,8 +1,11 @@
 // Narrower views of a tree: what is in the viewport, the open dialog, the controls.
+import { onlyText } from './describe.js';
 import { boxesOf, isFrame, Obstacle } from './dom.js';
 import { WIDGET_ROLES } from './roles.js';
 
 /** @typedef {import('./tree.js').Item} Item */
+
+const MAX_LABEL = 100;
 
 /** @param {Element} element */
 function isInViewport(element) {
@@ -35,9 +38,23 @@ export function openDialogs(tree) {
   return dialogs;
 }
 
-/** With the headings, dialogs and frames that tell where each is. @param {Item[]} items @returns {Item[]} */
+/** @param {Item | undefined} item @returns {boolean} */
+const startsWithUnnamedField = item =>
+  typeof item === 'object' &&
+  (/^(textbox|searchbox|combobox|listbox|spinbutton|slider)( \[|$)/.test(item.head) ||
+    (/^(cell|definition)$/.test(item.head) && startsWithUnnamedField(item.children[0])));
+
+/** Many forms tell what a field is for only by the words before it. @param {Item} item @param {Item | undefined} next */
+export function labelsNext(item, next) {
+  if (!startsWithUnnamedField(next)) return false;
+  const words = typeof item === 'string' ? item : onlyText(item.children) && item.head + item.children.join('');
+  return words !== false && words.length <= MAX_LABEL;
+}
+
+/** With the headings, labels, dialogs and frames that tell where each is. @param {Item[]} items @returns {Item[]} */
 export const controlsIn = items =>
-  items.flatMap(item => {
+  items.flatMap((item, at) => {
+    if (labelsNext(item, items[at + 1])) return item;
     if (typeof item === 'string') return [];
     const role = item.head.replace(/ .*/s, '');
     if (WIDGET_ROLES.has(role) || role === 'heading' || item.head.includes(' [clickable]') || isFrame(item.element)) return item;

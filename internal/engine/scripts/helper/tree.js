@@ -159,7 +159,7 @@ function visit(element, flow, outer) {
     if (!silent || clickable || labelledBox)
       items = nodeFor(element, setting, { role, usable: clickable, censored: lostText }, children);
     else if (tag === 'pre' && !lostText && !setting.veil && children.length && onlyText(children))
-      items = [/** @type {HTMLElement} */ (element).innerText.trim()];
+      items = [preformatted(/** @type {HTMLElement} */ (element))];
     else items = describeBlock(element, children);
     cache.set(element, { look, items });
   }
@@ -180,6 +180,10 @@ function settingOf(element, tag, style, outer, effects) {
     generates: (effects & GENERATES) !== 0,
   };
 }
+
+/** In a cell, blank lines at the top keep the text level with that of the next cell. @param {HTMLElement} pre */
+const preformatted = pre =>
+  (pre.parentElement?.localName === 'td' ? pre.innerText : pre.innerText.replace(/^\s*\n/, '')).trimEnd();
 
 /** @param {Setting} setting @returns {Setting} */
 const unboxed = setting => ({ ...setting, veil: setting.veil === 'marked' ? 'marked' : 'unboxed' });
