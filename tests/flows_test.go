@@ -115,6 +115,24 @@ func TestRunResumesAfterAKillAndRepeatsNoRow(t *testing.T) {
 	}
 }
 
+func TestARowFailsWithItsReason(t *testing.T) {
+	d := newDesktop(t, pages{
+		"/":    `<p>Invalid date format</p><a href="/cut">Invoice</a>`,
+		"/cut": answer(200, "half", "Content-Disposition", "attachment; filename=a.txt", "Content-Length", "100000"),
+	})
+	d.cli("grants", "add", "--client", "mcp-extension run", d.url)
+	writeFile(t, filepath.Join(d.workspace, "rows.csv"), "kind\nodd\nwait\nfile\nfine\n")
+	writeFile(t, filepath.Join(d.workspace, "f.js"), `async (page, { kind }) => {
+		if (kind === 'odd') throw new Error('not for us');
+		await page.goto('`+d.url+`');
+		if (kind === 'wait') await page.getByText('Saved').waitFor({ timeout: 100 });
+		if (kind === 'file') await Promise.all([page.waitForEvent('download'), page.click('a')]);
+	}`)
+	d.tryCLI("run", "f.js", "--each", "rows.csv", "--keep-going").refused().has("after step 1")
+	readFile(t, filepath.Join(d.workspace, "rows.f.results.csv")).
+		has("2,failed,,Error: not for us", "Invalid date format", "4,failed,,the download of a.txt failed", "5,done")
+}
+
 // byHand clicks an element of a tab, and types, as the user would. A line break is the Enter key.
 func (d *desktop) byHand(title, element, keys string) {
 	d.t.Helper()

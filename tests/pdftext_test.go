@@ -30,6 +30,7 @@ func TestReadingAPDF(t *testing.T) {
 	a.fails("read", args{"target": writeFile(t, filepath.Join(a.workspace, "own.pdf"), invoice)}).has("this session downloaded")
 	a.open(s.url + "/invoice.pdf")
 	a.call("read", nil).has("[Page 1 of 2]\nInvoice 42", "Total 9.50")
+	a.call("find", args{"text": "total"}).has("- page 2 of 2:\n  - Total 9.50").lacks("Invoice")
 	a.fails("read", args{"offset": 2}).has("has 2 pages")
 }
 

@@ -76,4 +76,28 @@ func TestReadFollowsNext(t *testing.T) {
 	a.eval("() => {}").has(`cell "3"`)
 	a.open(s.url + "/more")
 	a.readsNumbers(args{"target": "#list", "next": "button"}, 3).has("brought no other rows")
+	a.readsNumbers(args{"target": "#list", "next": "#typo"}, 3).has("no page was turned")
+}
+
+func TestACellThatChangesDoublesNoRow(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<table><thead><tr><th>N ▼<th>Name<th>Price<th>Seen<tbody id="rows"></table>
+		<button onclick="more()">More</button>
+		<script>let tick = 0; function more() { const n = rows.children.length + 1; tick++;
+			if (n < 4) rows.insertAdjacentHTML('beforeend', '<tr><td>' + n + '<td>Item<td><td>');
+			for (const {cells} of rows.children) { if (n < 4) cells[2].innerText = tick; cells[3].innerText = tick + ' seconds ago' } }
+		more()</script>`})
+	a.call("read", args{"format": "csv", "next": "button"}).has("3 rows", "N,Name,Price", "brought no other rows")
+}
+
+func TestEachLinkOfARowKeepsItsAddress(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<ol>` + strings.Repeat(`<li>(<a href="/old">hist</a>) <a href="/page">Title</a> 9 bytes`, 3) + `</ol>
+		<table><tr><th>Site<th>Site URL<tr><td><a href="/linked">Shop</a><td>written</table>`})
+	a.call("read", args{"format": "json", "target": "ol", "links": true}).has(`"link 2":"Title"`, `/page"`)
+	a.call("read", args{"format": "csv", "target": "table", "links": true}).has("Site,Site URL,Site URL 2", "Shop,written,http")
+}
+
+func TestABriefShowsTheFirstRowsAndTheWayOn(t *testing.T) {
+	s := serve(t, pages{"/": `<h1>Orders</h1>` + strings.Repeat("<p>"+strings.Repeat("About these orders. ", 10), 40) +
+		`<table><tr><th>Customer` + strings.Repeat(`<tr><td>Quince Ltd`, 300) + `</table><p><a href="/2">Next page</a>`})
+	launch(t, "--snapshot-mode=brief").open(s.url).has("Customer", "Quince Ltd", `link "Next page"`, "folded")
 }

@@ -158,3 +158,48 @@ func TestInitPageRunsOnceInEachTab(t *testing.T) {
 	a.fails("navigate", args{"url": s.url}).has("--init-page", "browser_route")
 	a.open(s.url).has("Start")
 }
+
+func TestRequestsOfAScriptWaitSideBySide(t *testing.T) {
+	released := make(chan struct{})
+	a, _ := visit(t, pages{
+		"/": `<button onclick="fetch('/release')">Release</button>`, "/echo": shopPages["/echo"],
+		"/release": http.HandlerFunc(func(http.ResponseWriter, *http.Request) { close(released) }),
+		"/poll": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-released:
+				fmt.Fprint(w, "news ", r.URL.RawQuery)
+			case <-r.Context().Done():
+			}
+		}),
+	})
+	a.script(`const polls = [1, 2].map(n => page.request.get('/poll?' + n).then(answer => answer.text()));
+		await page.click('button'); return (await Promise.all(polls)).join()`).ok().has("news 1,news 2")
+	a.script(`await page.context().setExtraHTTPHeaders({'x-extra': 'kept'}); return (await page.request.get('/echo')).text()`).has("kept")
+}
+
+func TestARouteAnswersAStepThatWasNotAwaited(t *testing.T) {
+	a, s := visit(t, pages{"/": "Real"})
+	a.script(`await page.route('**/*', route => route.fulfill({body: 'Mocked' + ' '.repeat(100000), contentType: 'text/html'}));
+		page.goto('` + s.url + `/other')`).ok().has("Mocked")
+}
+
+func TestAFormsBodyOutlivesItsRedirect(t *testing.T) {
+	s := serve(t, pages{"/save": answer(302, "", "Location", "/"), "/": `<form method="post" action="/save">
+		<input name="note" value="tea"><input type="password" name="pin" value="open-sesame"><button>Save</button></form>`})
+	a := launch(t, "--extra-header=X-Api-Key: k123456789")
+	a.open(s.url)
+	a.script(`const [sent] = await Promise.all([page.waitForRequest('**/save'), page.click('button')]);
+		return [sent.postData(), sent.headers()]`).ok().has("note=tea&pin=<password>").lacks("open-sesame", "k123456789")
+}
+
+func TestTheLibraryIsRightOrRefuses(t *testing.T) {
+	a, _ := visit(t, shopPages)
+	a.script(`expect({n: 1, tags: ['a', 'b']}).toEqual({n: expect.any(Number), tags: expect.arrayContaining(['b'])});
+		expect({n: 1}).not.toEqual(expect.objectContaining({n: expect.any(String)}));
+		return [(1234.5).toLocaleString('en-US'), ['a10', 'a2'].sort((a, b) => a.localeCompare(b, 'en', {numeric: true}))].join(' ')`).
+		ok().has("1,234.5 a2,a10")
+	a.script(`new Date(0).toLocaleDateString('en-US', {month: 'long'})`).refused().has("inside page.evaluate")
+	a.script(`expect.soft(1)`).refused().has("expect.soft is not supported")
+	a.script(`const [download] = await Promise.all([page.waitForEvent('download'), page.evaluate("location = '/export'")]);
+		return 'got ' + Buffer.concat(await (await download.createReadStream()).toArray())`).ok().has("got 1,2")
+}

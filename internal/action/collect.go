@@ -45,6 +45,7 @@ type Collected struct {
 	Stopped error
 
 	scrolled, paged bool
+	turning         bool // Next was clicked, and what it brought has not been seen
 }
 
 // ReadRows reads a table, a grid or a list of like items. It scrolls without input, so it suits Read only.

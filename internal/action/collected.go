@@ -29,6 +29,9 @@ func (c Collected) Summary(skipped, count int) string {
 	switch {
 	case c.Stopped != nil:
 		text += fmt.Sprintf(". Stopped early: %v. To go on from the page as it is now, pass offset: %d", c.Stopped, c.OnPage)
+		if c.turning {
+			text += ", or no offset if the last click on next has replaced the rows"
+		}
 	case c.End != "":
 		text += "; then " + c.End
 		if c.Pages > 1 {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/internal/turns"
 )
 
 const (
@@ -56,6 +57,7 @@ func (o *Outgoing) follow(status int, sameSite bool) {
 type Receiver struct {
 	MaxBytes int64
 	Failures bool // it takes an answer with any status
+	Patient  bool // it waits however long the site is silent
 	Receive  func(head FileHead, content io.Reader) error
 }
 
@@ -75,10 +77,11 @@ var Fetch = acting(Spec{Name: "fetch file"}, func(ctx context.Context, a *engine
 	if to := site.Of(args.URL); to.Known() && !a.MayAct(to) {
 		return "", &fault.WithheldError{Site: to.String()}
 	}
-	if err := a.Tell(ctx, d, "openFile", nil, args.URL, args.Request); err != nil {
+	var id int
+	if err := a.Tell(ctx, d, "openFile", &id, args.URL, args.Request); err != nil {
 		return "", err
 	}
-	if redirected, err := args.take(ctx, d, args.URL); !redirected {
+	if redirected, err := args.take(ctx, d, id, args.URL); !redirected {
 		return "", err
 	}
 	to, status, err := a.RedirectOf(ctx, args.URL)
@@ -102,14 +105,15 @@ var OwnFile = reading(Spec{Name: "file type", Aside: true}, func(ctx context.Con
 
 // FetchOwn gets the file that the tab shows, and no other.
 var FetchOwn = reading(Spec{Name: "read file"}, done(func(ctx context.Context, r *engine.Reader, to Receiver) error {
+	var id int
 	d, err := r.Top(ctx)
 	if err == nil {
-		err = d.Read(ctx, "openOwnFile", nil)
+		err = d.Read(ctx, "openOwnFile", &id)
 	}
 	if err != nil {
 		return err
 	}
-	redirected, err := to.take(ctx, d, "")
+	redirected, err := to.take(ctx, d, id, "")
 	if redirected {
 		return errors.New("the site now redirects from this address, so the login may have ended; reload the page")
 	}
@@ -123,11 +127,11 @@ var AddressOf = reading(Spec{Name: "read address", Aside: true},
 		return address, err
 	})
 
-func (to Receiver) take(ctx context.Context, d *engine.Document, address string) (redirected bool, err error) {
-	defer func() { _ = d.Read(context.WithoutCancel(ctx), "closeFile", nil) }() // A document that is gone has ended the request.
+func (to Receiver) take(ctx context.Context, d *engine.Document, id int, address string) (redirected bool, err error) {
+	defer func() { _ = d.Read(context.WithoutCancel(ctx), "closeFile", nil, id) }() // A document that is gone has ended the request.
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("the file did not arrive within %v", fetchLimit))
 	defer cancel()
-	content := &transfer{limit: to.MaxBytes, next: func() (fileStep, error) { return nextStep(ctx, d) }}
+	content := &transfer{limit: to.MaxBytes, next: func() (fileStep, error) { return to.nextStep(ctx, d, id) }}
 	head, err := content.next()
 	switch {
 	case err != nil, head.Redirected:
@@ -154,10 +158,10 @@ type fileStep struct {
 	Done       bool   `json:"done"`
 }
 
-func nextStep(ctx context.Context, d *engine.Document) (fileStep, error) {
-	for began := time.Now(); time.Since(began) < fetchSilence; {
+func (to Receiver) nextStep(ctx context.Context, d *engine.Document, id int) (fileStep, error) {
+	for began := time.Now(); to.Patient || time.Since(began) < fetchSilence; turns.Rest(ctx, func() {}) {
 		var step fileStep
-		if err := d.Read(ctx, "nextOfFile", &step); err != nil || !step.Waiting {
+		if err := d.Read(ctx, "nextOfFile", &step, id); err != nil || !step.Waiting {
 			return step, err
 		}
 	}

@@ -63,6 +63,7 @@ func (p *pager) turn(ctx context.Context) error {
 		return err
 	}
 	before := p.batch
+	p.turning = true
 	if err := click(ctx, p.a, Pointing{Target: p.Next}); err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (p *pager) turn(ctx context.Context) error {
 		err := p.look(ctx, 0)
 		return len(p.batch.WithoutPending().Rows) > 0 && p.batch.Digest() != before.Digest(), err
 	})
-	switch {
+	switch p.turning = err != nil; {
 	case err != nil:
 		return err
 	case !changed:
@@ -99,6 +100,9 @@ func (p *pager) whyNoNext(ctx context.Context) (string, error) {
 		p.Next = p.lastingNext
 	}
 	if found, err := p.r.Locate(ctx, p.Next.Steps, engine.Wanted{}); err == nil && found.Count == 0 {
+		if p.Pages == 1 {
+			return "no page was turned, as nothing on the first matches next; if there are more, correct that target", nil
+		}
 		return "nothing matches next", nil
 	}
 	var next struct {

@@ -106,7 +106,7 @@ func init() {
 		return on(target.Code+".filter({ visible: true }).first()", "waitFor", locator.Options{"state", "visible"})
 	}
 	WaitForURL.repeat = func(want URLPart, _ None) []locator.Call {
-		return onPage("waitForURL", journal.Source("url => url.href.includes("+locator.Literal(want.Part)+")"))
+		return onPage("waitForURL", journal.URLWith(want.Part))
 	}
 	WaitForNetworkIdle.repeat = func(None, None) []locator.Call { return onPage("waitForLoadState", "networkidle") }
 	WaitForValue.repeat = func(FieldValue, None) []locator.Call { return nil }

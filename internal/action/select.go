@@ -170,7 +170,7 @@ func searchList(ctx context.Context, a *engine.Actor, d *engine.Document, label 
 			}
 		}
 		return fault.NotYet("its list has no option %q; it showed %s. Nothing was picked, and the list may still be open",
-			label, cmp.Or(found.Seen, "none"))
+			label, cmp.Or(found.Seen, "none. If it takes free text, type into it as into a textbox"))
 	})
 	return found, err
 }

@@ -83,14 +83,17 @@ func (r *Reader) Request(index int) (tabstate.Request, error) {
 
 // RequestBody returns what a request sent, without its passwords.
 func (a *Actor) RequestBody(ctx context.Context, request tabstate.Request) (body []byte, err error) {
-	bodies, err := a.bodiesOf(request)
-	if err != nil || !request.HasBody {
-		return nil, err
+	switch bodies, unavailable := a.bodiesOf(request); {
+	case request.Form != "" && a.MayAct(request.Site):
+		body = []byte(request.Form)
+	case unavailable != nil || !request.HasBody:
+		return nil, unavailable
+	default:
+		err = a.page.wait(ctx, func(ctx context.Context) (err error) {
+			body, err = bodies.RequestBody(ctx, request)
+			return err
+		})
 	}
-	err = a.page.wait(ctx, func(ctx context.Context) (err error) {
-		body, err = bodies.RequestBody(ctx, request)
-		return err
-	})
 	return mask.Passwords(body, locked(a.page, func() map[string]bool { return maps.Clone(a.page.passwordNames) })), err
 }
 

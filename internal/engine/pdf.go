@@ -11,7 +11,7 @@ import (
 )
 
 // ErrPDFViewer keeps the helper out of the browser's own viewer. Input that goes there counts as input to the PDF's document.
-var ErrPDFViewer = fault.Refuse("it is a PDF, which has no elements to target; take a screenshot to see it, and turn its pages with keys")
+var ErrPDFViewer = fault.Refuse("it is a PDF, which has no elements to target; read it, or take a screenshot and turn its pages with keys")
 
 // visiblePDFs returns the frames that hold a PDF which may be seen.
 func (r *Reader) visiblePDFs() (pdfs []*tabstate.Frame) {

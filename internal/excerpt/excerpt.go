@@ -59,7 +59,7 @@ func Count(found, limit int) string {
 // Around shows each hit with its ancestors and its nearest neighbours, where the control that it labels often is.
 // A hit in a row or a list item brings all of that, unless it is too long to be one record: then it ends in an ellipsis.
 func Around(lines []string, hits []int, limit int) string {
-	const neighbours, recordLines = 2, 40
+	const neighbours, recordLines, neighbourBytes = 2, 40, 200
 	indent := func(i int) int { return len(lines[i]) - len(strings.TrimLeft(lines[i], " ")) }
 	parents := make([]int, len(lines))
 	for i := range lines {
@@ -79,6 +79,9 @@ func Around(lines []string, hits []int, limit int) string {
 	}
 	for _, hit := range hits[:min(len(hits), limit)] {
 		for near := max(0, hit-neighbours); near <= min(len(lines)-1, hit+neighbours); near++ {
+			if near != hit && len(lines[near])-indent(near) > neighbourBytes && parents[near] != hit {
+				continue
+			}
 			if parents[near] != hit && (parents[near] != parents[hit] || parents[hit] < 0 && near != hit) {
 				continue
 			}

@@ -63,8 +63,9 @@ func Write(entries journal.Steps, options Options) (Flow, error) {
 	case options.Last == 0 && options.Partial:
 		return Flow{}, fmt.Errorf("the session is too long to save whole; pass steps, for up to its last %d", len(steps))
 	}
-	whole := options.Last == 0 || options.Last == len(steps)
+	whole, advice := options.Last == 0 || options.Last == len(steps), "Give the whole value, as it was entered"
 	if !whole {
+		advice = fmt.Sprintf("It may lie before the last %d of the %d steps, of which each field is one. ", options.Last, len(steps)) + advice
 		steps = steps[len(steps)-options.Last:]
 	}
 	w, err := newWriter(options, steps)
@@ -84,7 +85,7 @@ func Write(entries journal.Steps, options Options) (Flow, error) {
 	for _, name := range slices.Sorted(maps.Keys(options.Parameters)) {
 		if !w.used[name] {
 			return Flow{}, fmt.Errorf("no step typed or chose the value of the parameter %q, so nothing was saved. "+
-				"Give the whole value, as it was entered; a password comes from --secrets instead", name)
+				"%s. One for a checkbox is named after its label, and a password comes from --secrets instead", name, advice)
 		}
 	}
 	return Flow{Source: w.source(), Steps: len(steps), Secrets: w.secrets, Notes: w.notes}, nil

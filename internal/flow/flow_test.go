@@ -189,3 +189,25 @@ func TestNearestShowsWhatTookTheStepsPlace(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestParametersReachPhrasesAndCheckboxes(t *testing.T) {
+	check(t, `
+	await page.getByLabel('Name').fill(args.name);
+	await page.getByLabel('Private').setChecked(args.private);
+	await page.getByLabel('Terms').setChecked(true);
+	await page.getByRole('button', { name: 'Approve ' + args.name + '?' }).click();
+	await page.getByText('Annual plan').click();
+	await page.waitForURL(url => url.href.includes('/orders'));`,
+		Options{Parameters: map[string]string{"name": "Ann", "private": "true"}},
+		did("getByLabel('Name')", "fill", "Ann"),
+		did("getByLabel('Private')", "setChecked", true), did("getByLabel('Terms')", "setChecked", true),
+		did("getByRole('button', { name: 'Approve Ann?' })", "click"), did("getByText('Annual plan')", "click"),
+		did("", "waitForURL", journal.URLWith("/orders")))
+}
+
+func TestArgumentsAreNeededThoughUnpackedOrCompared(t *testing.T) {
+	_, required := Needs(`async (page, args) => { const { item, size = 1 } = args; if (args.kind === 'x') f(item, args.note ?? '') }`)
+	if fmt.Sprint(required) != "[item kind]" {
+		t.Errorf("got %v", required)
+	}
+}

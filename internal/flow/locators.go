@@ -29,6 +29,10 @@ func (w *writer) locator(page, code string) string {
 			written, _ = w.argument(text)
 		}
 		exact := named && (whole || written != "") && !t.setsExact(i)
+		mayNameRecord := role == "button" || role != "" && !slices.Contains(controls, role) || t.at(i-2) == "getByText" || option == "hasText"
+		if written == "" && mayNameRecord && !byChance {
+			written = w.phrase(text)
+		}
 		if written == "" {
 			written = w.literal(text)
 		}

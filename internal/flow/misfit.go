@@ -21,6 +21,13 @@ var (
 		"the there to true what")
 )
 
+var complaint = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^- (alert\b|.*\b(invalid|error|is required|must|failed|already|not (a )?valid|not allowed)\b)`)
+})
+
+// IsComplaint reports whether a line of a snapshot reads like an application's objection to what was entered.
+func IsComplaint(line string) bool { return complaint().MatchString(line) }
+
 // Nearest picks the lines of a snapshot that tell most of why a step failed: alerts and dialogs, and whatever shares words
 // with the error, such as the buttons that are there in place of a missing one. They keep their order.
 func Nearest(snapshot, failure string) []string {
@@ -44,6 +51,9 @@ func Nearest(snapshot, failure string) []string {
 			if slices.Contains(words, word) {
 				l.score += 2
 			}
+		}
+		if IsComplaint(text) {
+			l.score += 5
 		}
 		switch words[0] {
 		case "alert", "alertdialog", "dialog":

@@ -18,20 +18,28 @@ func Needs(source string) (read, required []string) {
 			optional = append(optional, name)
 		}
 	}
+	destructured := func(open int) {
+		for i := open + 1; i < len(t) && t[i-1] != "}"; i++ {
+			if (t[i-1] == "{" || t[i-1] == ",") && identifier().MatchString(t[i]) {
+				note(t[i], t.at(i+1) == "=" || t.at(i+3) == "=" && t.at(i+1) == ":")
+			}
+		}
+	}
 	second := slices.Index(t, "(") + 3
 	switch {
 	case second >= len(t) || t.at(second-1) != "," || slices.Contains(t[:second], "=>"):
 		return nil, nil
 	case t.at(second) == "{":
-		for i := second + 1; i < len(t) && t[i-1] != "}"; i++ {
-			if (t[i-1] == "{" || t[i-1] == ",") && identifier().MatchString(t[i]) {
-				note(t[i], t.at(i+1) == "=" || t.at(i+3) == "=" && t.at(i+1) == ":")
-			}
-		}
+		destructured(second)
 	default:
-		for i := second + 1; i < len(t); i++ {
+		for i, open := second+1, 0; i < len(t); i++ {
+			if t[i] == "{" {
+				open = i
+			}
 			if name, end := t.member(i); t[i] == t[second] && t[i-1] != "." && end > 0 {
 				note(name, t.tested(i, end))
+			} else if t[i] == t[second] && t[i-1] == "=" && t[i-2] == "}" {
+				destructured(open)
 			}
 		}
 	}
@@ -52,6 +60,9 @@ func (t tokens) member(i int) (name string, end int) {
 }
 
 func (t tokens) tested(start, end int) bool {
+	if _, quoted := t.text(end + 1); quoted && strings.HasSuffix(t.at(end), "==") && t.at(start-1) != "typeof" {
+		return false // That asks which value it has, and not whether it has one.
+	}
 	return t.at(start-2) == "if" || slices.Contains(strings.Fields("! typeof && ||"), t.at(start-1)) ||
 		slices.Contains(strings.Fields("?? || && ? ?. = == === != !=="), t.at(end))
 }

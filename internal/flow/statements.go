@@ -14,6 +14,7 @@ import (
 type writer struct {
 	Options
 	names map[string]string // of the parameters, by value
+	boxes map[string]string // the parameter that ticks each checkbox, by its locator
 	typed map[string]bool   // the values that some step entered
 
 	lines     []string
@@ -29,13 +30,17 @@ type writer struct {
 
 func newWriter(options Options, steps []*step) (*writer, error) {
 	w := &writer{
-		Options: options, names: map[string]string{}, typed: map[string]bool{},
+		Options: options, names: map[string]string{}, boxes: map[string]string{}, typed: map[string]bool{},
 		pages: map[string]string{}, used: map[string]bool{}, passwords: map[string]string{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(options.Parameters)) {
 		value := options.Parameters[name]
 		if strings.TrimSpace(name) == "" || value == "" {
 			return nil, fmt.Errorf("the parameter %q needs a name, and the value that was typed or chosen", name)
+		}
+		if box := boxFor(name, value, steps); box != "" {
+			w.boxes[box] = name
+			continue
 		}
 		if other, taken := w.names[value]; taken {
 			return nil, fmt.Errorf("the parameters %q and %q have the same value, so their steps cannot be told apart. "+
@@ -51,6 +56,23 @@ func newWriter(options Options, steps []*step) (*writer, error) {
 		}
 	}
 	return w, nil
+}
+
+// boxFor returns the checkbox that was set to a parameter's value. Of several, it is the one with the parameter's name.
+func boxFor(name, value string, steps []*step) string {
+	var boxes []string
+	for _, s := range steps {
+		if call := s.Replay.Calls[0]; call.Method == "setChecked" && strings.EqualFold(fmt.Sprint(call.Args[0]), value) {
+			boxes = append(boxes, call.On)
+		}
+	}
+	if len(boxes) > 1 {
+		boxes = slices.DeleteFunc(boxes, func(box string) bool { return !strings.Contains(strings.ToLower(box), strings.ToLower(name)) })
+	}
+	if len(boxes) != 1 {
+		return ""
+	}
+	return boxes[0]
 }
 
 func (w *writer) note(format string, args ...any) {

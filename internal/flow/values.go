@@ -1,8 +1,10 @@
 package flow
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -26,6 +28,8 @@ func (w *writer) arguments(page string, call locator.Call) string {
 	for i, arg := range call.Args {
 		if i == 0 && (slices.Contains(entering, call.Method) || call.Expect) {
 			written[i] = w.entered(call, arg)
+		} else if name := w.boxes[call.On]; i == 0 && name != "" && call.Method == "setChecked" {
+			written[i] = w.use(name)
 		} else {
 			written[i] = w.value(page, arg)
 		}
@@ -80,6 +84,8 @@ func (w *writer) value(page string, value any) string {
 		return w.locator(page, string(value))
 	case journal.Source:
 		return w.function(string(value))
+	case journal.URLWith:
+		return "url => url.href.includes(" + w.literal(string(value)) + ")"
 	case locator.Options:
 		var fields []string
 		for pair := range slices.Chunk(value, 2) {
@@ -117,10 +123,37 @@ func (w *writer) argument(value string) (expression string, is bool) {
 	if !is {
 		return "", false
 	}
-	if w.used[name] = true; identifier().MatchString(name) {
-		return "args." + name, true
+	return w.use(name), true
+}
+
+func (w *writer) use(parameter string) string {
+	if w.used[parameter] = true; identifier().MatchString(parameter) {
+		return "args." + parameter
 	}
-	return "args[" + locator.Literal(name) + "]", true
+	return "args[" + locator.Literal(parameter) + "]"
+}
+
+// phrase writes a text that has a parameter's value among its words, as "Delete Ann" has, or else nothing.
+// Left as it was, it would send every later run to the first one's record.
+func (w *writer) phrase(text string) string {
+	const shortest = 3 // A shorter value is there by chance.
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	for _, value := range slices.SortedFunc(maps.Keys(w.names), longestFirst) {
+		at := regexp.MustCompile(`(?:^|[^\pL\pN])(` + regexp.QuoteMeta(value) + `)(?:$|[^\pL\pN])`).FindStringSubmatchIndex(text)
+		if at == nil || len(value) < shortest || w.Redact(text) != text {
+			continue
+		}
+		var parts []string
+		for i, part := range []string{text[:at[2]], value, text[at[3]:]} {
+			if i == 1 {
+				parts = append(parts, w.use(w.names[value]))
+			} else if part != "" {
+				parts = append(parts, cmp.Or(w.phrase(part), w.literal(part)))
+			}
+		}
+		return strings.Join(parts, " + ")
+	}
+	return ""
 }
 
 // address writes a URL, with an argument for each part of its path or value of its query that is a parameter's whole value.
@@ -159,6 +192,8 @@ func (w *writer) secret(name, field string) string {
 			w.passwords[field] = anyPassword
 		}
 		name = w.passwords[field]
+		w.note("If the password is for a login, a second run in the same browser will not find that form. " +
+			"For --each, log in first, open the chore's first page, and save only the steps from there.")
 	}
 	if !slices.Contains(w.secrets, name) {
 		w.secrets = append(w.secrets, name)

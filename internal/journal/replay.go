@@ -25,6 +25,9 @@ type Replay struct {
 // Source is an argument that is JavaScript, such as the function of an evaluate.
 type Source string
 
+// URLWith is an argument that matches any address that contains it.
+type URLWith string
+
 // These stand for the receiver of a call that is not made on the page.
 const (
 	// OnDialog and OnChooser answer what the step before opened.

@@ -17,22 +17,49 @@ var (
 	}
 )
 
+const hiddenPassword = "<password>"
+
 // Passwords masks the values in a request's body that are named as passwords are.
 func Passwords(body []byte, known map[string]bool) []byte {
 	for _, pattern := range namedValues {
-		var masked bytes.Buffer
-		kept := 0
-		for _, at := range pattern.FindAllSubmatchIndex(body, -1) {
-			name, _ := url.QueryUnescape(string(body[at[2]:at[3]]))
+		body = replaceValues(body, pattern, func(name string, value []byte) []byte {
 			if known[name] || passwordName.MatchString(name) {
-				masked.Write(body[kept:at[4]])
-				masked.WriteString("<password>")
-				kept = at[5]
+				return []byte(hiddenPassword)
 			}
-		}
-		if kept > 0 {
-			body = append(masked.Bytes(), body[kept:]...)
-		}
+			return value
+		})
 	}
 	return body
+}
+
+// KeepPasswords undoes Passwords in a body that has been edited since. A value goes back only under its own name.
+func KeepPasswords(edited, original []byte) []byte {
+	for _, pattern := range namedValues {
+		values := map[string][]byte{}
+		replaceValues(original, pattern, func(name string, value []byte) []byte { values[name] = value; return value })
+		edited = replaceValues(edited, pattern, func(name string, value []byte) []byte {
+			if text, _ := url.QueryUnescape(string(value)); text == hiddenPassword && values[name] != nil {
+				return values[name]
+			}
+			return value
+		})
+	}
+	return edited
+}
+
+func replaceValues(body []byte, pattern *regexp.Regexp, replace func(name string, value []byte) []byte) []byte {
+	var changed bytes.Buffer
+	kept := 0
+	for _, at := range pattern.FindAllSubmatchIndex(body, -1) {
+		name, _ := url.QueryUnescape(string(body[at[2]:at[3]]))
+		if value := replace(name, body[at[4]:at[5]]); !bytes.Equal(value, body[at[4]:at[5]]) {
+			changed.Write(body[kept:at[4]])
+			changed.Write(value)
+			kept = at[5]
+		}
+	}
+	if kept == 0 {
+		return body
+	}
+	return append(changed.Bytes(), body[kept:]...)
 }

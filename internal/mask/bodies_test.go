@@ -17,3 +17,15 @@ func TestPasswordsInBodiesAreHiddenByName(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditedBodyGetsItsPasswordBack(t *testing.T) {
+	for _, c := range []struct{ original, edited, want string }{
+		{"user=a&password=p%26w", "password=%3Cpassword%3E&note=<password>", "password=p%26w&note=<password>"},
+		{`{"password":"p\"w"}`, `{"remember":true,"password":"<password>"}`, `{"remember":true,"password":"p\"w"}`},
+		{"password=old", "password=new", "password=new"},
+	} {
+		if got := string(KeepPasswords([]byte(c.edited), []byte(c.original))); got != c.want {
+			t.Errorf("%s gave %s, want %s", c.edited, got, c.want)
+		}
+	}
+}

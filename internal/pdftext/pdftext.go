@@ -129,3 +129,14 @@ func (t Text) Marked() string {
 	}
 	return strings.Join(parts, "\n\n")
 }
+
+// Outline gives each page's lines below its number, in the shape of a snapshot.
+func (t Text) Outline(redact func(string) string) (lines []string) {
+	for _, page := range t.Pages {
+		lines = append(lines, fmt.Sprintf("- page %d of %d:", page.Number, t.Total))
+		for line := range strings.Lines(redact(page.Text)) {
+			lines = append(lines, "  - "+strings.TrimSpace(line))
+		}
+	}
+	return lines
+}

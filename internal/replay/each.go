@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcpextension/mcp-extension/internal/flow"
 	"github.com/mcpextension/mcp-extension/internal/worklist"
 )
 
@@ -61,7 +63,11 @@ func resultOf(run Run) worklist.Result {
 	if run.Err == nil {
 		return worklist.Result{Outcome: worklist.Done, Value: run.Value}
 	}
-	cause, _, _ := strings.Cut(run.Err.Error(), "\n")
+	lines := strings.Split(run.Err.Error(), "\n")
+	cause := lines[0]
+	if at := slices.IndexFunc(lines, flow.IsComplaint); at > 0 {
+		cause += " The page has " + strings.TrimPrefix(lines[at], "- ")
+	}
 	if run.Halted { // Its last step may have arrived, with only the answer lost.
 		return worklist.Result{Outcome: worklist.Unknown, Error: cause}
 	}

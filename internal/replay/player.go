@@ -2,12 +2,14 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/engine"
@@ -35,7 +37,7 @@ type Run struct {
 	Value  string // a string as it is, anything else as JSON
 	Events []string
 	Err    error
-	// Begun is false if no step can have reached a page.
+	// Begun is false if no step can have reached a page, and the flow did not turn its arguments down either.
 	Begun bool
 	// Halted means that the browser or the user's consent is gone, so that no further run can work.
 	Halted bool
@@ -60,13 +62,15 @@ func (p *Player) Play(ctx context.Context, args map[string]any) (run Run) {
 	if modals, _ := session.Do(ctx, c, action.Modals, action.None{}); err == nil && modals.Dialog != nil {
 		err = fmt.Errorf("the page opened a dialog that the flow does not answer: %.200q", modals.Dialog.Message)
 	}
+	downloaded, unsaved := p.downloads(ctx, c)
 	steps := c.Steps()
-	run.Value, run.Begun = c.Redact(asText(outcome.Value)), slices.ContainsFunc(steps, mayHaveReachedPage)
+	err = cmp.Or(err, unsaved)
+	run.Value, run.Begun = c.Redact(asText(outcome.Value)), outcome.Threw || slices.ContainsFunc(steps, mayHaveReachedPage)
 	if err != nil {
 		run.Err = errors.New(c.Redact(strings.Join(append([]string{err.Error()}, Explain(ctx, c, err)...), "\n")))
 		run.Halted = !run.Begun || slices.ContainsFunc(steps, wasRefused) || isCutOff(ctx, c)
 	}
-	for _, line := range slices.Concat(outcome.Console, p.downloads(ctx, c)) {
+	for _, line := range slices.Concat(outcome.Console, downloaded) {
 		run.Events = append(run.Events, c.Redact(line))
 	}
 	if err == nil {
@@ -114,17 +118,29 @@ func isCutOff(ctx context.Context, c *session.Call) bool {
 	return err != nil
 }
 
-func (p *Player) downloads(ctx context.Context, c *session.Call) (lines []string) {
+// downloads waits for the files that the run has asked for, since a row is not done without them.
+func (p *Player) downloads(ctx context.Context, c *session.Call) (lines []string, err error) {
+	const patience = 5 * time.Minute
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	c.AskAboutDownloads(ctx, false)
-	_, changed := c.Downloads(ctx, p.Workspace.Output, p.CollectDownloads)
-	for _, d := range changed {
-		if d.Failure != "" {
-			lines = append(lines, "The download of "+d.Name+" failed: "+d.Failure)
-		} else if d.SavePath != "" {
-			lines = append(lines, "Downloaded "+d.SavePath)
+	for {
+		all, changed := c.Downloads(ctx, p.Workspace.Output, p.CollectDownloads)
+		for _, d := range changed {
+			if d.Failure != "" {
+				err = fmt.Errorf("the download of %s failed: %s", d.Name, d.Failure)
+			} else if d.SavePath != "" {
+				lines = append(lines, "Downloaded "+d.SavePath)
+			}
+		}
+		at := slices.IndexFunc(all, func(d session.Download) bool { return !d.Ended() })
+		if at < 0 {
+			return lines, err
+		}
+		if engine.Sleep(ctx, 30*time.Millisecond) != nil {
+			return lines, fmt.Errorf("the download of %s has not ended", all[at].Name)
 		}
 	}
-	return lines
 }
 
 func asText(value json.RawMessage) (text string) {
@@ -142,6 +158,8 @@ func Explain(ctx context.Context, c *session.Call, failure error) (lines []strin
 	}
 	if last := steps[len(steps)-1]; last.Outcome == journal.Failed {
 		lines = append(lines, fmt.Sprintf("That was step %d (%s). No later step was run.", flow.Count(steps)+1, last.Action))
+	} else if done := flow.Count(steps); done > 0 {
+		lines = append(lines, fmt.Sprintf("That was after step %d. No later step was run.", done))
 	}
 	if modals, _ := session.Do(ctx, c, action.Modals, action.None{}); modals.Dialog != nil {
 		return append(lines, fmt.Sprintf("A dialog is open: %.200q", modals.Dialog.Message))

@@ -4,6 +4,7 @@ package rows
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -32,8 +33,9 @@ func isPending(r Row) bool { return r.Pending }
 type Batch struct {
 	Columns   []string `json:"columns"`
 	Rows      []Row    `json:"rows"`
-	Last      int      `json:"last"` // the handle to ask for the next batch with
-	More      bool     `json:"more"` // rows are drawn after these
+	First     int      `json:"first"` // the handle of the list's first row
+	Last      int      `json:"last"`  // the handle to ask for the next batch with
+	More      bool     `json:"more"`  // rows are drawn after these
 	Drawn     int      `json:"drawn"`
 	Total     int      `json:"total"` // rows and columns, if the list states them
 	Width     int      `json:"width"`
@@ -51,9 +53,33 @@ func (b Batch) WithoutPending() Batch {
 }
 
 // Extends reports whether a first batch is an earlier one with rows added at the end.
+// Where the rows are the same elements, some of their cells may have changed, as live figures do.
 func (b Batch) Extends(earlier Batch) bool {
-	n := len(earlier.Rows)
-	return n > 0 && b.Drawn > earlier.Drawn && len(b.Rows) >= n && slices.EqualFunc(b.Rows[:n], earlier.Rows, Row.equal)
+	if len(earlier.Rows) == 0 || b.Drawn <= earlier.Drawn || len(b.Rows) < len(earlier.Rows) {
+		return false
+	}
+	same, changedRows := 0, 0
+	for i, row := range earlier.Rows {
+		before, now := row.lasting(), b.Rows[i].lasting()
+		if !slices.Equal(before, now) {
+			changedRows++
+		}
+		if len(before) > 1 && len(now) > 1 && slices.Equal(before[:2], now[:2]) {
+			same++
+		}
+	}
+	return changedRows == 0 || b.First == earlier.First && (same == len(earlier.Rows) || 2*changedRows < len(earlier.Rows))
+}
+
+// age is how long ago something was, which changes while it is read.
+var age = regexp.MustCompile(`(?i)\b(?:just now|(?:\d+|an?|a few) ?[a-z]+ ago)\b`)
+
+func (r Row) lasting() []Cell {
+	cells := slices.Clone(r.Cells)
+	for i := range cells {
+		cells[i].Text = age.ReplaceAllString(cells[i].Text, "")
+	}
+	return cells
 }
 
 // Digest tells one page of rows from another.
@@ -64,7 +90,7 @@ func (b Batch) Digest() Digest {
 	sum := sha256.New()
 	_, _ = fmt.Fprint(sum, b.Drawn)
 	for _, row := range b.Rows {
-		_, _ = fmt.Fprintf(sum, "%d%q", row.Index, row.Cells)
+		_, _ = fmt.Fprintf(sum, "%d%q", row.Index, row.lasting())
 	}
 	return Digest(sum.Sum(nil))
 }

@@ -6,13 +6,18 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-const maxColumns = 1000
+const (
+	maxColumns = 1000
+	// addresses ends the key of a column of links. No header can, so that one called "Site URL" is another column.
+	addresses = "\n"
+)
 
 // ErrTooWide refuses a row that would take a sheet past its columns.
 var ErrTooWide = errors.New("a read may have 1,000 columns")
@@ -44,8 +49,15 @@ func (s *Sheet) place(column string) int {
 		if s.places == nil {
 			s.places = map[string]int{}
 		}
+		title := s.Redact(column)
+		if stem, linked := strings.CutSuffix(title, addresses); linked {
+			title = stem + " URL"
+		}
+		for n, stem := 2, title; slices.Contains(s.columns, title); n++ {
+			title = fmt.Sprint(stem, " ", n)
+		}
 		at = len(s.columns)
-		s.places[column], s.columns = at, append(s.columns, s.Redact(column))
+		s.places[column], s.columns = at, append(s.columns, title)
 	}
 	return at
 }
@@ -60,7 +72,7 @@ func (s *Sheet) Add(row Row) error {
 	}
 	for _, cell := range row.Cells {
 		if set(cell.Column, cell.Text); s.Links && cell.Link != "" {
-			set(cell.Column+" URL", cell.Link)
+			set(cell.Column+addresses, cell.Link)
 		}
 	}
 	if len(s.columns) > maxColumns {
@@ -115,6 +127,14 @@ func Inert(cell string) string {
 		return "'" + cell
 	}
 	return cell
+}
+
+// Write writes the sheet as "csv", or else as JSON.
+func (s *Sheet) Write(w io.Writer, format string) error {
+	if format == "csv" {
+		return s.WriteCSV(w)
+	}
+	return s.WriteJSON(w)
 }
 
 // WriteCSV writes the header and the rows. What a spreadsheet would run as a formula gets a leading apostrophe.

@@ -157,7 +157,7 @@ func (p *page) newRequests(ctx context.Context, s *step, seen action.Observation
 		}
 		p.lastRequest = max(p.lastRequest, request.Index)
 		logged, now := logRequest(seen.Requests, i), stage{request.Status != 0, request.Ended, before.bodyTold}
-		if request.HasBody && s.Hears.Bodies && seen.Answers && !now.bodyTold && !quiet {
+		if request.HasBody && s.Hears.Bodies && (seen.Answers || request.Form != "") && !now.bodyTold && !quiet {
 			logged.Body, _ = session.Do(ctx, s.call, action.RequestBody.AtAGlance(), request.Index) // It may be withheld.
 			now.bodyTold = true
 		}

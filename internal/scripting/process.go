@@ -88,7 +88,7 @@ func (p *process) tell(kind string, value any) {
 	p.send(message{Type: kind, Value: encoded})
 }
 
-// read passes messages on, and returns the child's last word.
+// read passes messages on for as long as the child lives, and returns why it stopped, in case it has not said.
 func (p *process) read(from io.Reader, pass, takeVerdict func(message)) message {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, maxMessageBytes)
@@ -104,14 +104,12 @@ func (p *process) read(from io.Reader, pass, takeVerdict func(message)) message 
 					maxOpenSteps, 2*maxMessageBytes>>20)}
 			}
 			pass(m)
-		case "pause", "cancel":
+		case "pause", "cancel", "done": // Verdicts on the requests of steps that were not awaited come after the end.
 			pass(m)
 		case "verdict":
 			takeVerdict(m)
 		case "log":
 			p.log(m.Name)
-		default:
-			return m
 		}
 	}
 	const stopped = "the script was stopped: it used too much memory, or passed on a value of over %d MB"

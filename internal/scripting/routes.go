@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -79,6 +80,9 @@ func (r *Runner) judge(request engine.Paused) (engine.Verdict, bool) {
 	if verdict.Status == 0 && verdict.Headers != nil {
 		keepCredentials(verdict.Headers, request.Headers)
 	}
+	if verdict.Status == 0 && cmp.Or(verdict.URL, request.URL) == request.URL {
+		verdict.Body = mask.KeepPasswords(verdict.Body, []byte(request.Body))
+	}
 	return *verdict, true
 }
 
@@ -132,6 +136,7 @@ func fetch(ctx context.Context, s *step) (any, error) {
 		if keepCredentials(request.Headers, held.Headers); request.Body == nil {
 			request.Body = []byte(held.Body)
 		}
+		request.Body = mask.KeepPasswords(request.Body, []byte(held.Body))
 	}
 	if s.runner.routes.route != nil {
 		request.Headers[s.runner.ownHeader()] = "1"
@@ -145,6 +150,7 @@ func fetch(ctx context.Context, s *step) (any, error) {
 		answer.Body, err = io.ReadAll(content)
 		return err
 	}}
+	receiver.Patient = true // The script has its own timeout.
 	err := s.call.Send(ctx, action.FetchArgs{URL: s.Text, Request: request, Receiver: receiver}, s.Steps)
 	return answer, err
 }

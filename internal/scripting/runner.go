@@ -45,6 +45,7 @@ type Program struct {
 type Outcome struct {
 	Value   json.RawMessage // nil for undefined
 	Console []string
+	Threw   bool // the error is one of its own making, and no step's or the library's
 	// Paused is set if it has not ended. It must be resumed or abandoned, and ends by itself after half an hour.
 	Paused *Runner
 	Line   int // at which it is paused
@@ -125,6 +126,7 @@ func (r *Runner) end() error {
 func (r *Runner) drive(ctx context.Context, call *session.Call) (Outcome, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, totalLimit, fmt.Errorf("the script ran for over %v and was stopped; split it up", totalLimit))
 	defer cancel()
+	defer context.AfterFunc(ctx, r.child.kill)() // A child that reads no more would hold up every step.
 	defer call.Gather()
 	r.call = call
 	stepping, stop := context.WithCancelCause(ctx)
@@ -157,7 +159,7 @@ func (r *Runner) drive(ctx context.Context, call *session.Call) (Outcome, error)
 	r.leavePages(context.WithoutCancel(ctx))
 	err := r.end()
 	if outcome.Value = last.Value; last.Error != "" {
-		err = errors.New(last.Error)
+		err, outcome.Threw = errors.New(last.Error), last.Name == "thrown"
 	}
 	return outcome, cmp.Or(late, err)
 }

@@ -35,6 +35,7 @@ type Request struct {
 	From          site.Site           `json:"-"` // of the frame that made it
 	Redirected    bool                `json:"-"` // it is a later hop
 	HasBody       bool                `json:"-"`
+	Form          string              `json:"-"` // its body, if the driver has kept that
 	CookieDomains map[string][]string `json:"-"` // of the cookies that it sent, by name
 	ID            RequestID           `json:"-"`
 	Process       ProcessID           `json:"-"`
@@ -148,6 +149,7 @@ type RequestSent struct {
 	Method, URL, Type string
 	Headers           map[string]string
 	HasBody           bool
+	Form              string
 	Initiator         string    // anything that tells one line of script from another
 	Redirect          *Response // that led here
 }
@@ -156,7 +158,7 @@ func (e RequestSent) apply(t *Tab, now time.Time) {
 	rs, from := &t.Requests, t.Frames.SiteOf(e.Frame)
 	r := &Request{
 		Method: e.Method, URL: Clip(e.URL, maxURLBytes), Type: e.Type, RequestHeaders: lowerKeys(e.Headers),
-		Site: cmp.Or(site.Of(e.URL), from), From: from, HasBody: e.HasBody, ID: e.ID, Process: e.Process, Frame: e.Frame,
+		Site: cmp.Or(site.Of(e.URL), from), From: from, HasBody: e.HasBody, Form: e.Form, ID: e.ID, Process: e.Process, Frame: e.Frame,
 	}
 	if previous := rs.byID[e.ID]; previous != nil && e.Redirect != nil {
 		previous.answer(*e.Redirect)

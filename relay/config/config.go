@@ -90,7 +90,7 @@ func (v *values) launchLine() string {
 				}
 				line.WriteString(" --" + s.name + "=" + install.ShellWord(entry))
 			}
-		} else if line.WriteString(" --" + s.name); s.name == "token" {
+		} else if line.WriteString(" --" + s.name); s.secret {
 			line.WriteString("=…")
 		} else if s.fallback != false {
 			line.WriteString("=" + install.ShellWord(v.text(s.name)))

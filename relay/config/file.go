@@ -108,7 +108,7 @@ func (v *values) fromHeaders(raw json.RawMessage) error {
 // beside resolves a path from the config file's folder. One that is found only from the working folder stays as it is,
 // as it was first released, and so does the bare name of a program.
 func beside(folder, path string, isProgram bool) string {
-	if path == "" || filepath.IsAbs(path) {
+	if path = fromHome(path); path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	resolved := filepath.Join(folder, path)

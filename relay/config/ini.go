@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,12 +21,15 @@ func isINI(path string, text []byte) bool {
 	return len(text) > 0 && text[0] != '{' && text[0] != '/'
 }
 
+// laxComment is one that the library would take for part of the value: after a tab, or in place of the value.
+var laxComment = regexp.MustCompile(`(?m)^([^\n"'=]*=(?:[^\n"']*?\t|[ \t]*[ \t]))(?:;|#[ \t]).*$`)
+
 // readINI gives the object that a JSON file of the same meaning holds. A section, or a dot in a key, opens an object.
 func readINI(path string, text []byte) (root map[string]json.RawMessage, err error) {
 	file, err := ini.LoadSources(ini.LoadOptions{
 		AllowShadows: true, AllowDuplicateShadowValues: true, AllowBooleanKeys: true,
 		SpaceBeforeInlineComment: true, IgnoreContinuation: true, KeyValueDelimiters: "=",
-	}, text)
+	}, laxComment.ReplaceAll(text, []byte("$1")))
 	if err != nil { // It quotes the file, which may hold secrets.
 		return nil, fmt.Errorf("%s is neither JSON nor INI; look for an unclosed section or quote, or a value with no key", path)
 	}
@@ -34,7 +38,14 @@ func readINI(path string, text []byte) (root map[string]json.RawMessage, err err
 		for _, entry := range section.Keys() {
 			name, listed := strings.CutSuffix(entry.Name(), "[]")
 			key := strings.TrimPrefix(section.Name()+"."+name, ini.DefaultSection+".")
-			if texts := entry.ValueWithShadows(); len(texts) > 0 && !place(tree, key, iniValue(key, texts, listed)) {
+			if strings.Contains(name, ":") { // Its line is not quoted, since the value is in it.
+				return nil, fmt.Errorf("%s: %q is followed by a colon; write KEY = VALUE", path, name[:strings.Index(name, ":")])
+			}
+			texts := entry.ValueWithShadows()
+			if len(texts) == 0 && strings.EqualFold(key, "workspace") { // To leave it out would widen it.
+				texts = []string{""}
+			}
+			if len(texts) > 0 && !place(tree, key, iniValue(key, texts, listed)) {
 				return nil, fmt.Errorf("%s, line %d: %q is given both as a value and as a section; keep one", path, lineOf(path, key), key)
 			}
 		}

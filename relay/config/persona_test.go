@@ -46,7 +46,8 @@ func TestEachFormOfConfigMeansTheSame(t *testing.T) {
 			"action = 1234 ; ms\r\n[secrets]\r\nPIN = 0012#x\r\n[browser.contextOptions]\r\nviewport = 800x600\r\nlocale = \"de-DE\"\r\n" +
 			"serviceWorkers = block\r\ngeolocation.latitude = 1.5\r\ngeolocation.longitude = 0\r\ndeviceScaleFactor = 2\r\n" +
 			"[browser.contextOptions.extraHTTPHeaders]\r\nX-Id = 12",
-		"dotted.conf": "capabilities = pdf, vision\ntimeouts.action=1234\ntabGroup=false\nsecrets.PIN='0012#x'\n[browser]\n" +
+		"dotted.conf": "capabilities = pdf, vision\ntimeouts.action=1234\t; ms\ntabGroup=false\nsecrets.NONE = ; yet\n" +
+			"secrets.PIN='0012#x'\n[browser]\n" +
 			"contextOptions.viewport.width=800\ncontextOptions.viewport.height=600\ncontextOptions.locale=de-DE\n" +
 			"contextOptions.serviceWorkers=block\ncontextOptions.geolocation=1.5,0\ncontextOptions.deviceScaleFactor=2\n" +
 			"contextOptions.extraHTTPHeaders.X-Id=12\n",
@@ -67,6 +68,8 @@ func TestABadINIFileGetsItsCause(t *testing.T) {
 	sandbox(t, nil)
 	for content, want := range map[string]string{
 		"[timeouts]\n\naction = soon":         `line 3: "timeouts.action" must be a whole number`,
+		"cdpEndpoint: ws://u:pw@h":            `"cdpEndpoint" is followed by a colon`,
+		"workspace =":                         "--workspace is empty",
 		"saveSession = maybe":                 "true or false",
 		"[timeouts\naction = 1":               "unclosed section",
 		"timeouts = 1\n[timeouts]\naction= 1": "both as a value and as a section",
@@ -89,5 +92,15 @@ func TestPathsStartFromTheConfigFile(t *testing.T) {
 	}
 	if want, _ := filepath.Abs("conf/out"); c.Tools.Output.Dir != want {
 		t.Errorf("got %s, want %s", c.Tools.Output.Dir, want)
+	}
+}
+
+func TestATildeInAFileIsTheHomeFolder(t *testing.T) {
+	sandbox(t, nil)
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	write(t, "c.json", `{"outputDir": "~/out"}`)
+	if got := mustLoad(t, "--config c.json").Tools.Output.Dir; got != filepath.Join(home, "out") {
+		t.Errorf("got %s", got)
 	}
 }

@@ -24,14 +24,17 @@ func (v *values) workspace() (string, error) {
 	return folder, nil
 }
 
-func makeFolder(path string) (_ string, err error) {
-	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" { // A client's config has no shell to expand it.
-		if path, err = os.UserHomeDir(); err != nil {
-			return "", err
-		}
-		path = filepath.Join(path, rest)
+// fromHome expands a leading ~, as a config has no shell to do it.
+func fromHome(path string) string {
+	home, err := os.UserHomeDir()
+	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" && err == nil {
+		return filepath.Join(home, rest)
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	return path
+}
+
+func makeFolder(path string) (_ string, err error) {
+	if path, err = filepath.Abs(fromHome(path)); err != nil {
 		return "", err
 	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {

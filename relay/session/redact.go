@@ -44,6 +44,17 @@ func newRedactor(secrets map[string]string, params []string) *redactor {
 	return r
 }
 
+// addKeys masks those of the user's extra headers that are named as credentials are.
+func (r *redactor) addKeys(headers map[string]string) {
+	for name, value := range headers {
+		if len(value) >= minPasswordLength && keyHeader.MatchString(name) {
+			r.secrets = append(r.secrets, mask.Rule{Value: value, Mask: "<" + name + ">"})
+		}
+	}
+}
+
+var keyHeader = regexp.MustCompile(`(?i)auth|key|pass|secret|session|signature|token`)
+
 func (r *redactor) addPassword(password string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

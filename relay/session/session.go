@@ -142,6 +142,7 @@ func New(options Options) *Session {
 		connecting: make(chan struct{}, 1), tabAdded: make(chan struct{}),
 		denied: map[string]time.Time{}, refusals: map[string]error{}, refs: refs.New(rand.Text(), 1),
 	}
+	s.redactor.addKeys(options.Headers)
 	s.toolsChanged.Store(new(make(chan struct{})))
 	return s
 }

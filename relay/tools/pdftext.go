@@ -15,16 +15,14 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/site"
 )
 
-// readPDF reads the download that the target names, or the tab if that shows a PDF. It reports whether there was either.
-func (c *call) readPDF(ctx context.Context, args readArguments) (found bool, err error) {
-	if args.Target != "" {
-		path, err := c.workspace.Readable(args.Target)
+// withPDF uses the download that the target names, or the tab if that shows a PDF. It reports whether there was either.
+func (c *call) withPDF(ctx context.Context, target string, use func(path string) error) (found bool, err error) {
+	if target != "" {
+		path, err := c.workspace.Readable(target)
 		switch {
 		case err == nil && c.downloaded.has(path):
-			return true, c.onSession(ctx, "read download", action.NoPage, func(ctx context.Context) error {
-				return c.deliverPDF(ctx, path, args)
-			})
-		case strings.HasSuffix(strings.ToLower(args.Target), ".pdf") && (err == nil || strings.ContainsAny(args.Target, `/\`)):
+			return true, c.onSession(ctx, "read download", action.NoPage, func(context.Context) error { return use(path) })
+		case strings.HasSuffix(strings.ToLower(target), ".pdf") && (err == nil || strings.ContainsAny(target, `/\`)):
 			return true, errors.New("only a PDF that this session downloaded or saved can be read by its path; pass its savePath")
 		}
 	}
@@ -32,28 +30,20 @@ func (c *call) readPDF(ctx context.Context, args readArguments) (found bool, err
 	if err != nil || own.Type != "application/pdf" {
 		return err != nil, err
 	}
-	if args.Target != "" {
+	if target != "" {
 		return true, errors.New("the tab shows a PDF, which has no elements; leave target out")
 	}
 	if address, err := url.Parse(own.URL); err == nil && site.Of(own.URL) == site.File { // No page may fetch one.
-		path, err := c.workspace.Readable(localPath(address))
+		path, err := c.workspace.Readable(site.PathOf(address))
 		if err != nil {
 			return true, err
 		}
-		return true, c.deliverPDF(ctx, path, args)
+		return true, use(path)
 	}
-	return true, c.readShownPDF(ctx, own.URL, args)
+	return true, c.withShownPDF(ctx, own.URL, use)
 }
 
-// localPath drops the slash before a drive letter.
-func localPath(address *url.URL) string {
-	if path := strings.TrimPrefix(address.Path, "/"); filepath.VolumeName(path) != "" {
-		return path
-	}
-	return address.Path
-}
-
-func (c *call) readShownPDF(ctx context.Context, address string, args readArguments) error {
+func (c *call) withShownPDF(ctx context.Context, address string, use func(path string) error) error {
 	file, err := os.CreateTemp("", "mcp-extension-*.pdf")
 	if err != nil {
 		return err
@@ -70,7 +60,7 @@ func (c *call) readShownPDF(ctx context.Context, address string, args readArgume
 	if err != nil {
 		return fmt.Errorf("the PDF in the tab cannot be read, though screenshots show it: %w", err)
 	}
-	return c.deliverPDF(ctx, file.Name(), args)
+	return use(file.Name())
 }
 
 func (c *call) deliverPDF(ctx context.Context, path string, args readArguments) error {
@@ -81,10 +71,7 @@ func (c *call) deliverPDF(ctx context.Context, path string, args readArguments) 
 	if args.Filename != "" {
 		request.Bytes = pdftext.MaxTextBytes
 	}
-	if c.options.Home != "" {
-		request.Cache = filepath.Join(c.options.Home, "cache", "pdf")
-	}
-	text, err := pdftext.Read(ctx, path, request)
+	text, err := c.readPDF(ctx, path, request)
 	if err != nil {
 		return err
 	}
@@ -99,4 +86,24 @@ func (c *call) deliverPDF(ctx context.Context, path string, args readArguments) 
 	}
 	c.quote("text", c.Redact(text.Marked()))
 	return nil
+}
+
+func (c *call) readPDF(ctx context.Context, path string, request pdftext.Request) (pdftext.Text, error) {
+	if c.options.Home != "" {
+		request.Cache = filepath.Join(c.options.Home, "cache", "pdf")
+	}
+	return pdftext.Read(ctx, path, request)
+}
+
+// searchable gives the lines of the page's snapshot, or of the PDF that the tab shows.
+func (c *call) searchable(ctx context.Context) (lines []string, err error) {
+	found, err := c.withPDF(ctx, "", func(path string) error {
+		text, err := c.readPDF(ctx, path, pdftext.Request{Bytes: pdftext.MaxTextBytes})
+		lines = text.Outline(c.Redact)
+		return err
+	})
+	if found {
+		return lines, err
+	}
+	return c.snapshotLines(ctx, false)
 }

@@ -34,7 +34,7 @@ func read(ctx context.Context, c *call, args readArguments) error {
 	if args.Offset < 0 || args.MaxRows < 0 {
 		return errors.New("offset and maxRows cannot be negative")
 	}
-	if found, err := c.readPDF(ctx, args); found {
+	if found, err := c.withPDF(ctx, args.Target, func(path string) error { return c.deliverPDF(ctx, path, args) }); found {
 		return err
 	}
 	switch {

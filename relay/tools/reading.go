@@ -92,7 +92,7 @@ func find(ctx context.Context, c *call, args struct {
 	if err != nil {
 		return err
 	}
-	lines, err := c.snapshotLines(ctx, false)
+	lines, err := c.searchable(ctx)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func find(ctx context.Context, c *call, args struct {
 }
 
 func (c *call) findWords(ctx context.Context, text string) error {
-	lines, err := c.snapshotLines(ctx, false)
+	lines, err := c.searchable(ctx)
 	if err != nil {
 		return err
 	}

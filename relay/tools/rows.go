@@ -50,7 +50,7 @@ func (c *call) readRows(ctx context.Context, args readArguments) error {
 	if err := r.collect(ctx); err != nil {
 		return err
 	}
-	if err := r.write(&text); err != nil {
+	if err := r.sheet.Write(&text, args.Format); err != nil {
 		return err
 	}
 	c.reply.result("%s", r.outcome.Summary(r.skipped, r.sheet.Len()))
@@ -74,15 +74,8 @@ func (r *rowReading) toFile(ctx context.Context) error {
 			return err
 		}
 		r.reply.result("%s", r.outcome.Summary(r.skipped, r.sheet.Len()))
-		return r.write(w)
+		return r.sheet.Write(w, r.args.Format)
 	})
-}
-
-func (r *rowReading) write(w io.Writer) error {
-	if r.args.Format == "csv" {
-		return r.sheet.WriteCSV(w)
-	}
-	return r.sheet.WriteJSON(w)
 }
 
 func (r *rowReading) collect(ctx context.Context) (err error) {

@@ -61,7 +61,8 @@ func (t *Tab) setUp(ctx context.Context, in process) error {
 	tree := send(t, in, page.GetFrameTree, cdp.Empty{})
 	send(t, in, inspector.Enable, cdp.Empty{})
 	send(t, in, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(2 * maxBodyBytes)), MaxResourceBufferSize: new(int64(maxBodyBytes)), MaxPostDataSize: new(int64(1)),
+		MaxTotalBufferSize: new(int64(2 * maxBodyBytes)), MaxResourceBufferSize: new(int64(maxBodyBytes)),
+		MaxPostDataSize: new(int64(maxFormBytes)),
 	})
 	send(t, in, webmcp.Enable, cdp.Empty{})
 	// Without this a hidden tab draws no frames, and acknowledges input only to drop it.

@@ -46,6 +46,7 @@ type networkEvent struct {
 		Method      string            `json:"method"`
 		Headers     map[string]string `json:"headers"`
 		HasPostData bool              `json:"hasPostData"`
+		PostData    string            `json:"postData"`
 	} `json:"request"`
 	Initiator wire.Raw          `json:"initiator"`
 	Redirect  *response         `json:"redirectResponse"`
@@ -62,14 +63,20 @@ type networkEvent struct {
 	} `json:"associatedCookies"`
 }
 
+// maxFormBytes is how much of a form is kept as it is sent. The browser forgets it at a redirect or a download.
+const maxFormBytes = 16 << 10
+
 func requestSent(in process, e *networkEvent) tabstate.Event {
 	r := e.Request
 	if strings.HasPrefix(r.URL, "data:") || strings.HasPrefix(r.URL, "chrome-extension:") || strings.HasPrefix(r.URL, "chrome:") {
 		return nil
 	}
+	if e.Type != "Document" {
+		r.PostData = ""
+	}
 	return tabstate.RequestSent{
 		Process: in, Frame: e.Frame, ID: e.ID, Method: r.Method, URL: r.URL, Type: e.Type, Headers: r.Headers, HasBody: r.HasPostData,
-		Initiator: string(e.Initiator), Redirect: e.Redirect.neutral(),
+		Form: r.PostData, Initiator: string(e.Initiator), Redirect: e.Redirect.neutral(),
 	}
 }
 
@@ -108,5 +115,6 @@ func bodyError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the body is not available (%w); the browser keeps bodies up to %d MB, until the page navigates", err, maxBodyBytes>>20)
+	return fmt.Errorf("the body is not available (%w); the browser keeps bodies up to %d MB, until the page navigates, "+
+		"and none of a redirect or a download", err, maxBodyBytes>>20)
 }

@@ -70,6 +70,14 @@ export function waitForState(target, { state = 'visible', ...options }) {
 const typeInto = async (target, text, options) =>
   run(target, 'fill', { ...only(options, `${WAITING} delay`), ...typed(text), flag: true });
 
+/** A flow's argument comes from a spreadsheet's cell. @param {unknown} flag */
+function asFlag(flag) {
+  if (typeof flag !== 'string') return flag;
+  if (/^\s*(true|yes|y|on|x|\[x\]|1)\s*$/i.test(flag)) return true;
+  if (/^\s*(false|no|n|off|\[ \]|0)?\s*$/i.test(flag)) return false;
+  throw failure(`${JSON.stringify(flag)} is neither yes nor no; write true or false`);
+}
+
 /** Options are each method's last argument. @type {import('./kinds.js').Methods<Target>} */
 export const actions = {
   click: async (target, options) => run(target, 'click', only(options, `${PRESSING} clickCount`)),
@@ -79,7 +87,7 @@ export const actions = {
   focus: async (target, options) => run(target, 'focus', only(options)),
   check: async (target, options) => run(target, 'check', { ...only(options, AIMING), flag: true }),
   uncheck: async (target, options) => run(target, 'check', { ...only(options, AIMING), flag: false }),
-  setChecked: async (target, flag, options) => run(target, 'check', { ...only(options, AIMING), flag }),
+  setChecked: async (target, flag, options) => run(target, 'check', { ...only(options, AIMING), flag: asFlag(flag) }),
   fill: async (target, text, options) => run(target, 'fill', { ...only(options, `${WAITING} force`), ...typed(text) }),
   type: typeInto,
   press: async (target, text, options) => run(target, 'key', { ...only(options, `${WAITING} delay`), text }),

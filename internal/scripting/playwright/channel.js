@@ -11,8 +11,9 @@ export const ownErrors = new WeakMap();
 /** @param {Options} message */
 export const post = message => native.send(JSON.stringify(message));
 
-/** @param {unknown} error */
-export const fail = error => post({ type: 'done', error: String(error) || 'The script threw.' });
+/** @param {unknown} error @param {boolean} [thrown] By the script itself. */
+export const fail = (error, thrown) =>
+  post({ type: 'done', name: thrown ? 'thrown' : '', error: String(error) || 'The script threw.' });
 
 /** @param {string} message @param {string} [kind] One of the names in runner.go. @returns {Error & {kind?: string}} */
 export function failure(message, kind) {

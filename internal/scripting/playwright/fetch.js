@@ -3,7 +3,7 @@ import { bytesOf, joined, received, sendable } from './buffer.js';
 import { failure } from './channel.js';
 import { kind, only, WAITING } from './kinds.js';
 import { headerList } from './network.js';
-import { ask, tabOf } from './tabs.js';
+import { ask, context, tabOf } from './tabs.js';
 import { Address, SearchParams } from './url.js';
 
 /**
@@ -80,7 +80,7 @@ export async function send(scope, url, options, routed) {
   const address = new Address(url, tab.main.url);
   for (const [name, value] of formOf(params).pairs) address.searchParams.append(name, value);
   const { body, type } = payloadOf(options);
-  const headers = { ...(type && { 'content-type': type }), ...scope.headers, ...lowerCased(options.headers) };
+  const headers = { ...(type && { 'content-type': type }), ...context.headers, ...scope.headers, ...lowerCased(options.headers) };
   const request = { method: method.toUpperCase(), headers, body: body && sendable(body) };
   const answer = await ask(tab, 'fetch', {
     text: address.href,

@@ -2,6 +2,9 @@
 import { Buffer, bytesOf } from './buffer.js';
 import { post } from './channel.js';
 import { expect } from './expect.js';
+import { refusingTheRest } from './kinds.js';
+import { installLocales } from './locales.js';
+import { likenesses } from './matchers.js';
 import { secret, secrets } from './secrets.js';
 import { after, clear, every } from './timers.js';
 import { Address, SearchParams } from './url.js';
@@ -47,6 +50,7 @@ const shown = value => (typeof value === 'object' && !(value instanceof Error) ?
 const log = (...values) => post({ type: 'log', name: values.map(shown).join(' ').slice(0, 1000) });
 
 export function installGlobals() {
+  installLocales();
   Object.assign(globalThis, {
     setTimeout: after,
     setInterval: every,
@@ -61,7 +65,7 @@ export function installGlobals() {
     atob: (/** @type {string} */ text) => bytesOf(text, 'base64').toString('latin1'),
     btoa: (/** @type {string} */ text) => bytesOf(text, 'latin1').toString('base64'),
     process: { env: secrets },
-    expect,
+    expect: refusingTheRest('expect', Object.assign(expect, likenesses)),
     secret,
   });
 }

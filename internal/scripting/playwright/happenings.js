@@ -1,9 +1,10 @@
 // What events carry, beside frames and requests: dialogs, file choosers, downloads and console messages.
 import { failure } from './channel.js';
-import { filesOf } from './files.js';
+import { filesOf, readFile } from './files.js';
 import { kind, only } from './kinds.js';
 import { typed } from './secrets.js';
 import { act, ask } from './tabs.js';
+import { after } from './timers.js';
 
 /**
  * @typedef {import('./channel.js').Options} Options
@@ -58,6 +59,18 @@ async function arrived({ tab, ID }, path) {
   return ended.path;
 }
 
+/** A stream that has all its bytes at once. @param {unknown} content */
+function makeStream(content) {
+  const listen = (/** @type {unknown} */ _, /** @type {string} */ event, /** @type {(chunk?: unknown) => void} */ listener) => {
+    if (event === 'data') Promise.resolve(content).then(listener);
+    else if (event === 'end' || event === 'close') after(listener, 0);
+    return stream;
+  };
+  /** @type {unknown} */
+  const stream = kind('stream', { on: listen, once: listen, toArray: async () => [content] })(content);
+  return stream;
+}
+
 export const makeDownload = kind(
   'download',
   /** @type {Methods} */ ({
@@ -66,6 +79,7 @@ export const makeDownload = kind(
     suggestedFilename: ({ Name }) => Name,
     path: download => arrived(download),
     saveAs: async (download, path) => void (await arrived(download, path)),
+    createReadStream: async download => makeStream((await readFile(download.tab, await arrived(download))).content),
     failure: async ({ tab, ID }) => (await ask(tab, 'download', { text: ID })).failure || null,
   }),
 );

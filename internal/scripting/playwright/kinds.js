@@ -22,6 +22,15 @@ function rethrowFrom(method, error) {
   throw error;
 }
 
+/** @param {string} name @param {object} known */
+export const refusingTheRest = (name, known) =>
+  new Proxy(known, {
+    get(target, key) {
+      if (typeof key === 'symbol' || key in target || key === 'then' || key === 'toJSON') return Reflect.get(target, key);
+      throw unsupported(`${name}.${key}`);
+    },
+  });
+
 /**
  * Gives a function that makes objects of a kind. Each method gets the object's state before its arguments.
  * @template State
@@ -30,16 +39,7 @@ function rethrowFrom(method, error) {
  * @returns {(state: State, properties?: Options) => any}
  */
 export function kind(name, methods) {
-  const refusing = new Proxy(
-    {},
-    {
-      get(target, key) {
-        if (typeof key === 'symbol' || key in target || key === 'then' || key === 'toJSON') return Reflect.get(target, key);
-        throw unsupported(`${name}.${key}`);
-      },
-    },
-  );
-  const prototype = Object.create(refusing, { [KIND]: { value: name } });
+  const prototype = Object.create(refusingTheRest(name, {}), { [KIND]: { value: name } });
   for (const [key, method] of Object.entries(methods)) {
     /** @this {any} @param {unknown[]} args */
     function value(...args) {

@@ -1,5 +1,5 @@
 // What the relay's side calls: running the script, and handing it answers, news, requests and timers.
-import { fail, post, takeAnswer } from './channel.js';
+import { fail, ownErrors, post, takeAnswer } from './channel.js';
 import { installGlobals } from './globals.js';
 import { addTab, takeNews, takeTabs } from './news.js';
 import { measure, settings } from './page.js';
@@ -36,8 +36,14 @@ async function run({ code, args = {}, tab: name, secrets, mayPause, initPage }) 
   if (typeof main !== 'function') throw new Error('The code must be a function, such as async (page) => { … }');
   const tab = addTab(name, '');
   await measure(tab);
-  const result = JSON.stringify(await main(tab.object, args), (_, value) => (typeof value === 'bigint' ? String(value) : value));
-  native.send(result === undefined ? '{"type":"done"}' : `{"type":"done","value":${result}}`);
+  try {
+    const result = JSON.stringify(await main(tab.object, args), (_, value) =>
+      typeof value === 'bigint' ? String(value) : value,
+    );
+    native.send(result === undefined ? '{"type":"done"}' : `{"type":"done","value":${result}}`);
+  } catch (error) {
+    fail(error, !ownErrors.has(Object(error)));
+  }
 }
 
 /** @type {Record<string, (value: any) => unknown>} */

@@ -1,5 +1,7 @@
 // What expect() can say of a plain value.
 
+const FITS = Symbol('fits');
+
 /** @param {unknown} value */
 export function shown(value) {
   const plain = value instanceof RegExp || value instanceof Error || !['object', 'string'].includes(typeof value);
@@ -8,6 +10,7 @@ export function shown(value) {
 
 /** With `partly`, an object may have more than is expected. @param {any} actual @param {any} expected @returns {boolean} */
 export function isEqual(actual, expected, partly = false) {
+  if (expected?.[FITS]) return expected[FITS](actual);
   if (Object(actual) !== actual || Object(expected) !== expected) return Object.is(actual, expected);
   if (expected instanceof Date) return actual instanceof Date && actual.getTime() === expected.getTime();
   if (expected instanceof RegExp) return String(actual) === String(expected);
@@ -20,6 +23,24 @@ export function isEqual(actual, expected, partly = false) {
 
 /** @param {string} text @param {string | RegExp} wanted */
 const matches = (text, wanted) => (wanted instanceof RegExp ? text.search(wanted) >= 0 : text.includes(wanted));
+
+/** @type {Record<string, (actual: any, wanted: any) => boolean>} */
+const LIKE = {
+  anything: actual => actual !== null && actual !== undefined,
+  any: (actual, type) => LIKE.anything(actual, type) && Object(actual) instanceof type,
+  arrayContaining: (actual, items) => Array.isArray(actual) && [...items].every(item => actual.some(one => isEqual(one, item))),
+  objectContaining: (actual, part) => Object.keys(part).every(key => isEqual(actual?.[key], part[key])),
+  stringContaining: (actual, part) => typeof actual === 'string' && actual.includes(part),
+  stringMatching: (actual, pattern) => typeof actual === 'string' && actual.search(pattern) >= 0,
+};
+
+/** expect.any() and its kin. */
+export const likenesses = Object.fromEntries(
+  Object.entries(LIKE).map(([name, fits]) => [
+    name,
+    (/** @type {unknown} */ wanted) => ({ [name]: wanted, [FITS]: (/** @type {unknown} */ actual) => fits(actual, wanted) }),
+  ]),
+);
 
 /** @type {Record<string, (actual: any, ...expected: any[]) => unknown>} */
 export const valueMatchers = {

@@ -57,7 +57,8 @@ const makeRoute = kind(
   'route',
   /** @type {import('./kinds.js').Methods<Route>} */ ({
     request: ({ exchange }) => exchange.request,
-    abort: async (route, errorCode) => decide(route, { abort: true, reason: only({ errorCode }, 'errorCode').errorCode }),
+    abort: async (route, errorCode = 'failed') =>
+      decide(route, { abort: true, reason: only({ errorCode }, 'errorCode').errorCode }),
     fulfill: async (route, options) => decide(route, await answerOf(route, options)),
     async continue(route, options) {
       change(route, options);

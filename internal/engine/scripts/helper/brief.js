@@ -77,6 +77,9 @@ function keep(parts, room) {
   return spent;
 }
 
+/** The first rows of a long table show what its columns are. @param {Part} part */
+const startsLongTable = part => within(part, ({ role, parent }) => role === 'row' && Boolean(parent?.children.at(-1)?.repeats));
+
 /** @param {Part[]} all @param {number} budget */
 function choose(all, budget) {
   const likely = all.filter(part => !part.repeats);
@@ -103,6 +106,8 @@ function choose(all, budget) {
     [content, 0.25],
     [fields, 0.25],
     [submits, 0.1],
+    [inMain.filter(startsLongTable), 0.25],
+    [all.filter(part => /^(link|button) "(next|older|(load|show) more)\b/i.test(heads(part))).slice(0, 2), 0.05],
     [headings.sort((a, b) => level(a) - level(b)), 0.5],
     [likely.filter(part => part.role === 'link' && within(part, ({ role }) => role === 'navigation')), 0.1],
     [buttons, 0.1],

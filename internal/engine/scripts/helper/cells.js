@@ -1,6 +1,6 @@
 // The values in a row, each under the name of its column.
 import { cellsOf } from './collections.js';
-import { flatParent } from './dom.js';
+import { collapse, flatParent } from './dom.js';
 import { addressOf, piecesBelow, piecesIn, plainText, rendered, veilWithin } from './rendered.js';
 
 /**
@@ -10,6 +10,8 @@ import { addressOf, piecesBelow, piecesIn, plainText, rendered, veilWithin } fro
  */
 
 const MAX_COLUMNS = 1000;
+const MAX_LINKS = 5;
+const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓↕⇅]/g;
 
 /** A cell with no text says what its picture or its drawn checkbox does. @param {Piece | undefined} piece */
 function contentOf(piece) {
@@ -19,7 +21,8 @@ function contentOf(piece) {
     below.flatMap(
       element => element.getAttribute('alt') || (element.ariaChecked ? (element.ariaChecked === 'true' ? '[x]' : '[ ]') : []),
     );
-  return { text: plainText(piece) || symbols().join(' '), link: below.map(addressOf).find(Boolean) ?? '' };
+  const text = plainText(piece).replace(/[\u200e\u200f]/g, '');
+  return { text: text || symbols().join(' '), link: [...new Set(below.map(addressOf).filter(Boolean))].join('\n') };
 }
 
 /** @param {Element} cell @param {'col' | 'row'} way */
@@ -82,7 +85,7 @@ export function columnNames(head) {
   const unique = namer();
   return Array.from({ length: Math.max(0, ...grid.map(slots => slots.length)) }, (_, x) => {
     const cells = [...new Set(grid.flatMap(slots => slots[x] ?? []))];
-    const titles = cells.map(cell => contentOf(pieceOf(cell)).text.replace(/\s+/g, ' ')).filter(Boolean);
+    const titles = cells.map(cell => collapse(contentOf(pieceOf(cell)).text.replace(SORT_ARROWS, ''))).filter(Boolean);
     return cells.length ? unique(titles.join(' / ') || `Column ${x + 1}`) : '';
   });
 }
@@ -112,7 +115,14 @@ export function cardCells(card) {
     if (inner.length && !parts.some(part => typeof part === 'string' && /[\p{L}\p{N}\p{Sc}]/u.test(part)))
       return inner.flatMap(part => partsOf(part, label, link));
     const value = contentOf(piece);
-    return value.text ? [{ column: unique(label.slice(0, 100)), text: value.text, link: value.link || link }] : [];
+    if (!value.text) return [];
+    // In a line of text with several links, one of them is usually the item's title.
+    const links = piecesBelow(piece).filter(below => addressOf(below.element));
+    const apart = links.length > 1 && links.length <= MAX_LINKS ? links : [];
+    return [
+      { column: unique(label.slice(0, 100)), text: value.text, link: apart.length ? '' : value.link || link },
+      ...apart.map(one => ({ column: unique('link'), ...contentOf(one) })),
+    ];
   };
   const piece = pieceOf(card);
   return piece ? partsOf(piece, 'text', '') : [];

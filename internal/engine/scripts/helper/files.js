@@ -1,17 +1,15 @@
-// Fetches one file with the user's cookies, and hands it over in pieces. It follows no redirect: the relay clears each one first.
+// Fetches files with the user's cookies, and hands each over in pieces. It follows no redirect: the relay clears each one first.
 import { Obstacle } from './dom.js';
 
 const PIECE_BYTES = 1 << 19;
 const WAIT_MS = 500;
+const PATIENCE_MS = 30;
 
 /** @typedef {{done?: boolean, failed?: boolean, waiting?: boolean, [more: string]: unknown}} Step */
 
-/** @type {AbortController | undefined} */
-let running;
-/** @type {AsyncGenerator<Step, Step> | undefined} */
-let steps;
-/** @type {Promise<IteratorResult<Step, Step>> | undefined} */
-let pending;
+/** @type {Map<number, {running: AbortController, steps: AsyncGenerator<Step, Step>, pending?: Promise<IteratorResult<Step, Step>>}>} */
+const transfers = new Map();
+let lastTransfer = 0;
 
 /** @param {Uint8Array<ArrayBuffer>[]} parts @returns {Promise<string>} */
 const base64 = parts =>
@@ -62,27 +60,33 @@ async function* transfer(url, options) {
  * @param {{method?: string, headers?: Record<string, string>, body?: string, cache?: RequestCache} | null} [request] The body is base64.
  */
 export function openFile(url, request) {
-  closeFile();
-  running = new AbortController();
+  const running = new AbortController();
   const body = request?.body ? Uint8Array.from(atob(request.body), letter => letter.charCodeAt(0)) : undefined;
-  steps = transfer(url, { cache: 'no-cache', ...request, body, signal: running.signal });
+  transfers.set(++lastTransfer, {
+    running,
+    steps: transfer(url, { cache: 'no-cache', ...request, body, signal: running.signal }),
+  });
+  return lastTransfer;
 }
 
 /** The document's own file, from the cache if it is there. */
 export const openOwnFile = () => openFile(location.href, { cache: 'force-cache' });
 
-/** Answers soon whatever the server does, so that a slow one is not taken for a stuck page. @returns {Promise<Step>} */
-export async function nextOfFile() {
-  pending ??= steps?.next();
-  const next = await Promise.race([pending, new Promise(resolve => setTimeout(resolve, 2 * WAIT_MS))]);
+/** Answers soon whatever the server does, so that a slow one holds up no other step. @param {number} id @returns {Promise<Step>} */
+export async function nextOfFile(id) {
+  const open = transfers.get(id);
+  if (!open) return { failed: true };
+  open.pending ??= open.steps.next();
+  const next = await Promise.race([open.pending, new Promise(resolve => setTimeout(resolve, PATIENCE_MS))]);
   if (!next) return { waiting: true };
-  pending = undefined;
+  open.pending = undefined;
   return next.value;
 }
 
-export function closeFile() {
-  running?.abort();
-  running = steps = pending = undefined;
+/** @param {number} id */
+export function closeFile(id) {
+  transfers.get(id)?.running.abort();
+  transfers.delete(id);
 }
 
 export const ownFile = () => ({ url: location.href, type: document.contentType });

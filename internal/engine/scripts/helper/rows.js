@@ -68,6 +68,7 @@ export function readRows(target, after) {
   return {
     columns: columns.filter(Boolean),
     rows,
+    first: first ? handleFor(first) : 0,
     last: last ? handleFor(last) : 0,
     more: start + BATCH < body.length,
     drawn: body.length,
