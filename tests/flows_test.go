@@ -186,6 +186,7 @@ func TestTheUserTeachesAFlow(t *testing.T) {
 	d.saw("figs s 73")
 	d.byHand("Order", "next", "")
 	signShows("Wrap", true)
+	a.snapshot().has("Words") // The frame shows no sign. Its recorder goes in ahead of this.
 	d.byHand("Wrap", "gift", "")
 	d.with("Wrap", func(session string) {
 		must(0, d.send(session, "Page.enable", nil, nil))
