@@ -263,6 +263,24 @@ func TestDownloads(t *testing.T) {
 	again.has("out/data (1).csv")
 }
 
+func TestADownloadThroughANewTabIsReported(t *testing.T) {
+	a := launch(t, "--output-dir=out")
+	s := serve(t, pages{"/quick": attachment("quick.csv", "a,b"), "/hop": answer(302, "", "Location", "/late"),
+		"/late": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(800 * time.Millisecond)
+			attachment("late.csv", "c,d").ServeHTTP(w, r)
+		}),
+		"/": `<a href="/quick" target="_blank">Quick</a><a href="/hop" target="_blank">Late</a>
+			<button onclick="const w = window.open(); setTimeout(() => w.location = '/quick', 500);
+				setTimeout(() => w.close(), 1500)">Later</button>`})
+	a.open(s.url)
+	for control, content := range map[string]string{`"Quick"`: "a,b", `"Late"`: "c,d", `"Later"`: "a,b"} {
+		a.click(control)
+		readFile(t, filepath.Join(a.workspace, a.do("downloads wait 20000").find(`savePath: (out/[^/\n]+)`))).has(content)
+	}
+	a.do("downloads").has("Downloads in this session: 3")
+}
+
 func TestARemovedFrameLeavesNothingToWaitFor(t *testing.T) {
 	a, _ := visit(t, pages{
 		"/": `<button onclick="box.innerHTML = '<iframe src=$OTHER/outer></iframe>'">Open</button><p id="box"></p>

@@ -192,3 +192,29 @@ func TestReconnectingLeavesThePagesTimersAsTheyWere(t *testing.T) {
 	}
 	d.eval("Inbox", "String(setTimeout)").has("function setTimeout")
 }
+
+func TestATabThatTheUserHasTakenOnIsTheirs(t *testing.T) {
+	d := newDesktop(t, pages{"/own": "<title>Own</title>", "/next": "<title>Next</title>", "/typed": "<title>Typed</title>"})
+	d.cli("grants", "add", "--client", "editor", d.url)
+	a := d.agent("editor")
+	a.open(d.url + "/own")
+	a.do("release")
+	d.eval("Own", "location.href = '/next'")
+	d.await("Next")
+	a.do("close").has("after: released")
+	d.with("Next", func(session string) {
+		must(0, d.send(session, "Page.navigate", args{"url": d.url + "/typed", "transitionType": "typed"}, nil))
+	})
+	d.await("Typed")
+	a.snapshot().has("about:blank").lacks("Typed")
+}
+
+func TestAStepNamesAnElementWithNoRole(t *testing.T) {
+	d := newDesktop(t, pages{"/tools": `<div id="bin" title="Remove" onclick="" style="height:20px"></div><ul><li onclick="">alpha.iso</ul>`})
+	d.cli("grants", "add", "--client", "editor", d.url)
+	a := d.agent("editor")
+	a.open(d.url + "/tools")
+	a.do("click #bin --continue; click li")
+	a.call("close", nil)
+	d.cli("log").has(`div "Remove"`, `listitem "alpha.iso"`)
+}

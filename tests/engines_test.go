@@ -77,6 +77,9 @@ func TestContractInFirefox(t *testing.T) {
 	a.call("console_messages", nil).has("from the frame")
 	a.call("pdf_save", nil).has(".pdf")
 	a.fails("emulate_media", args{"media": "print"}).has("cannot emulate CSS media")
+	a.call("resize", args{"width": 700, "height": 500})
+	a.script(`await page.route('**/live', route => route.continue({url: '` + s.url + `/contract'}));
+		return page.evaluate(() => fetch('/live').then(r => 'status ' + r.status))`).ok().has("status 200")
 	a.click(`link "Popup"`).has("A new tab opened")
 	a.call("tabs", args{"action": "select", "index": 1})
 	a.call("wait_for", args{"text": "k=v"})

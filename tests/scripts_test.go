@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 var shopPages = pages{
@@ -202,4 +203,15 @@ func TestTheLibraryIsRightOrRefuses(t *testing.T) {
 	a.script(`expect.soft(1)`).refused().has("expect.soft is not supported")
 	a.script(`const [download] = await Promise.all([page.waitForEvent('download'), page.evaluate("location = '/export'")]);
 		return 'got ' + Buffer.concat(await (await download.createReadStream()).toArray())`).ok().has("got 1,2")
+}
+
+func TestAWaitOutlastsASlowRedirect(t *testing.T) {
+	s := serve(t, pages{"/": `<button onclick="setTimeout(() => location = '/slow', 1200)">Go</button>`,
+		"/slow": http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(3 * time.Second) // Longer than the action timeout.
+			fmt.Fprint(w, "Arrived")
+		})})
+	a := launch(t, "--timeout-action=2000")
+	a.open(s.url)
+	a.do("click button --continue; wait text Arrived 30000")
 }

@@ -126,3 +126,10 @@ func TestTablesKeepTheirLinesAndLabels(t *testing.T) {
 	a.snapshot().has(`cell "\n-\n+"`, `cell "12 High St\nLeeds"`, "textbox [multiline]")
 	a.call("snapshot", args{"controlsOnly": true}).has("Summary:", "textbox").lacks("Unrelated", "Other")
 }
+
+func TestLinksThatReadAlikeAreToldApartOrTakenAsOne(t *testing.T) {
+	const edit = `<div><a href="/edit?n=1">Edit</a></div>`
+	a, _ := visit(t, pages{"/": edit + `<a href="/get" title="Download" style="font-size:0; padding:9px; background:url(x)">a.txt</a>` + edit})
+	page := a.snapshot().has("/title: Download")
+	a.call("hover", args{"target": page.ref(`link "Edit"`)}).has("{ name: 'Edit', exact: true }).first()")
+}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -59,10 +59,15 @@ type terminal struct {
 }
 
 func (t terminal) runCommand(ctx context.Context, line any) error {
-	waiting := sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "Waiting for your answer in the browser…") })
+	var last atomic.Value
+	tell := func(message string) {
+		if last.Swap(message) != message {
+			fmt.Fprintln(os.Stderr, strings.Replace(message, "the user to answer", "your answer", 1)+"…")
+		}
+	}
 	result := t.runner.Run(ctx, tools.Request{
 		Tool: tools.CommandTool(), Arguments: browser.Encode(map[string]any{"command": line}), Client: terminalClient,
-		Roots: func() []string { return t.workspace }, Progress: func(string) { waiting() },
+		Roots: func() []string { return t.workspace }, Progress: tell,
 	})
 	if result.IsError {
 		fmt.Fprintln(os.Stderr, result.Text)

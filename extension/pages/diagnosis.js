@@ -4,7 +4,7 @@
 export function diagnose({ hostProblem, lastRefusal, sessions, pairings }) {
   if (lastRefusal) return { broken: true, text: lastRefusal };
   if (sessions.length) return { broken: false, text: '' };
-  if (!hostProblem) return { broken: false, text: 'Ready. No agent is connected; you will be asked when one wants a tab.' };
+  if (!hostProblem) return { broken: false, text: 'Ready. No agent is connected; one that has no grant will ask you for a tab.' };
   if (pairings.length)
     return { broken: false, text: `Waiting for a paired relay on port ${pairings.map(({ port }) => port).join(', ')}.` };
   const cause = /not found/i.test(hostProblem)

@@ -3,7 +3,7 @@ import { ask, byId, element, showError } from './shared.js';
 
 /**
  * @typedef {{id: string, client: string, site: string, level: string, lastUsed?: string, expires?: string}} Grant
- * @typedef {{time: string, client: string, site: string, tool: string, outcome: string}} Activity
+ * @typedef {{time: string, client: string, site: string, tool: string, step?: string, outcome: string}} Activity
  */
 
 /** @type {Record<string, string>} */
@@ -70,7 +70,15 @@ async function render() {
   );
   fill(
     'activity',
-    (activity ?? []).reverse().map(({ time, client, site, tool, outcome }) => [when(time), client, site, tool, outcome]),
+    (activity ?? [])
+      .reverse()
+      .map(({ time, client, site, tool, step, outcome }) => [
+        when(time),
+        client,
+        site,
+        step ? `${tool}: ${step}` : tool,
+        outcome,
+      ]),
     unavailable || 'No activity yet.',
   );
 }

@@ -4,8 +4,18 @@ import { Refusal } from './protocol.js';
 import { leases } from './state.js';
 
 /**
- * @typedef {{guid: string, url: string, session: string, tab: number, since: number, item?: number, ended?: boolean, file?: Blob}}
- * Expected
+ * @typedef {import('./leases.js').Lease} Lease
+ * @typedef {object} Expected
+ * @property {string} guid
+ * @property {string} url
+ * @property {string} session
+ * @property {number} tab
+ * @property {number} since
+ * @property {number} [until] The latest that it can have started, where it is only guessed at.
+ * @property {boolean} [unannounced] The relay has not heard of it from this tab.
+ * @property {number} [item]
+ * @property {boolean} [ended]
+ * @property {Blob} [file]
  */
 
 const KEPT = 100;
@@ -18,23 +28,50 @@ const SLACK_MS = 2000;
 /** @type {Expected[]} */
 const expected = [];
 
-/** @param {import('./leases.js').Lease} lease @param {{guid: string, url: string}} event */
-export function expectDownload(lease, { guid, url }) {
-  expected.push({ guid, url: url.slice(0, COMPARED_CHARS), session: lease.session, tab: lease.id, since: Date.now() - SLACK_MS });
+/** @param {Lease} lease @param {{guid: string, url: string}} event @param {Partial<Expected>} [more] */
+export function expectDownload(lease, { guid, url }, more) {
+  const since = Date.now() - SLACK_MS;
+  expected.push({ guid, url: url.slice(0, COMPARED_CHARS), session: lease.session, tab: lease.id, since, ...more });
   expected.splice(0, expected.length - KEPT);
   reportDownloads();
+}
+
+/**
+ * Gives a closed popup's downloads to its opener. One that was opened for a file closes at once, often before CDP has said a word.
+ * @param {Lease} popup
+ */
+export function bequeathDownloads({ id, session, opener, opening }) {
+  const heir = [...leases.byTabId.values()].find(lease => lease.id === opener && lease.session === session);
+  if (!heir) return;
+  const known = expected.filter(download => download.tab === id);
+  for (const download of known) Object.assign(download, { tab: heir.id, unannounced: true, ended: false });
+  if (known.length || !opening) return reportDownloads();
+  const guess = { since: opening.at - SLACK_MS, until: Date.now() + SLACK_MS, unannounced: true };
+  expectDownload(heir, { guid: crypto.randomUUID(), url: opening.url }, guess);
+}
+
+/** @param {Expected} download @param {chrome.downloads.DownloadItem} item */
+function announce(download, { finalUrl, filename }) {
+  download.unannounced = false;
+  const params = { guid: download.guid, url: finalUrl, suggestedFilename: filename.replace(/.*[/\\]/, '') };
+  emit(download.session, { method: 'Page.downloadWillBegin', tab: download.tab, params });
 }
 
 /** Reports each expected download that has ended. Downloads of other tabs are never looked at further. */
 export async function reportDownloads() {
   for (const download of expected.filter(({ ended }) => !ended)) {
-    const items = await chrome.downloads.search({ startedAfter: new Date(download.since).toISOString(), orderBy: ['startTime'] });
+    const [startedAfter, startedBefore] = [download.since, download.until].map(at =>
+      at ? new Date(at).toISOString() : undefined,
+    );
+    const items = await chrome.downloads.search({ startedAfter, startedBefore, orderBy: ['startTime'] });
     download.item ??= items.find(
       ({ id, url, finalUrl }) =>
         [url, finalUrl].some(address => address.slice(0, COMPARED_CHARS) === download.url) &&
         !expected.some(({ item }) => item === id),
     )?.id;
     const item = items.find(({ id }) => id === download.item);
+    if (item && download.unannounced && (item.filename || item.state !== 'in_progress')) announce(download, item);
+    if (!item) download.ended ||= Date.now() > (download.until ?? Infinity); // The popup closed for another reason.
     if (!item || item.state === 'in_progress' || download.ended) continue;
     download.ended = true;
     const params = { guid: download.guid, path: item.filename, size: item.fileSize, error: item.error };
@@ -47,7 +84,7 @@ export async function reportDownloads() {
  * @param {import('./leases.js').Session} session @param {{guid: string, offset: number}} range
  */
 export async function readDownload(session, { guid, offset }) {
-  const download = expected.find(one => one.guid === guid && one.session === session.id && one.ended);
+  const download = expected.find(one => one.guid === guid && one.session === session.id && one.ended && one.item);
   if (!download) throw new Refusal('not_leased', 'The session has no such download.');
   if (!(await chrome.extension.isAllowedFileSchemeAccess()))
     throw new Refusal(

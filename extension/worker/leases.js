@@ -10,6 +10,7 @@ import { Refusal } from './protocol.js';
  * @property {string} session
  * @property {boolean} lent The user's own tab, which is never closed in passing.
  * @property {number} [opener]
+ * @property {{url: string, at: number}} [opening] What a popup was opened for.
  * @property {number} [groupId] The group that the extension put it in.
  * @property {boolean} [helping] The user has it until they press Done.
  * @property {boolean} [wasPrivate] The user had it since the last attach.
@@ -83,6 +84,17 @@ export class Leases {
     const client = this.sessions.get(lease.session)?.client;
     if (this.byTabId.delete(lease.tabId) && client !== undefined)
       this.past.set(lease.id, { client, tabId: lease.tabId, lent: lease.lent, wasPrivate: lease.wasPrivate });
+  }
+
+  /**
+   * A tab that moves on while no session holds it is the user's: no agent closes it, or comes back to it if they chose the address.
+   * @param {number} tabId @param {boolean} addressed
+   */
+  movedOn(tabId, addressed) {
+    const known = [...this.past.values()].filter(past => past.tabId === tabId);
+    for (const past of known) past.lent = true;
+    if (addressed) this.#forgetPast(tabId);
+    return known.length > 0;
   }
 
   /** @param {number} tabId */

@@ -55,7 +55,13 @@ chrome.tabs.onReplaced.addListener(
   }),
 );
 chrome.webNavigation.onCreatedNavigationTarget.addListener(whenRestored(adoptPopup));
-chrome.webNavigation.onCommitted.addListener(whenRestored(({ tabId, frameId }) => frameId === 0 && showBadge(tabId)));
+chrome.webNavigation.onCommitted.addListener(
+  whenRestored(({ tabId, frameId, transitionType }) => {
+    if (frameId !== 0) return;
+    showBadge(tabId);
+    if (leases.movedOn(tabId, /^(typed|auto_bookmark|generated|keyword)/.test(transitionType))) saveLeases();
+  }),
+);
 chrome.downloads.onChanged.addListener(reportDownloads);
 chrome.windows.onFocusChanged.addListener(windowFocused);
 

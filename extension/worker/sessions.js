@@ -1,5 +1,6 @@
 // A session's life in the browser: how it gains tabs, and how it loses them.
 import { letGo, rest } from './debugger.js';
+import { bequeathDownloads } from './downloads.js';
 import { leaveGroup, mark, unmark } from './marks.js';
 import { emit } from './outbox.js';
 import { dismissQuestion } from './prompts.js';
@@ -62,12 +63,13 @@ export function lendTab(session, tabId) {
   return present(session, leases.add(session, tabId, { lent: true }));
 }
 
-/** Leases a tab that a leased tab opened. @param {{sourceTabId: number, tabId: number}} opening */
-export async function adoptPopup({ sourceTabId, tabId }) {
+/** Leases a tab that a leased tab opened. @param {{sourceTabId: number, tabId: number, url: string}} opening */
+export async function adoptPopup({ sourceTabId, tabId, url }) {
   const source = leases.byTabId.get(sourceTabId);
   const session = source && leases.sessions.get(source.session);
   if (!session || session.paused || source.helping || leases.byTabId.has(tabId)) return;
   const lease = leases.add(session, tabId, { lent: false, opener: source.id });
+  lease.opening = { url, at: Date.now() };
   emit(session.id, { method: 'tabAdded', params: await present(session, lease) });
   await giveFocusBack(tabId, sourceTabId);
 }
@@ -103,6 +105,7 @@ export async function closeTab(lease) {
 export function tabClosed(tabId) {
   const lease = leases.byTabId.get(tabId);
   if (lease) emit(lease.session, { method: 'tabRemoved', tab: lease.id });
+  if (lease) bequeathDownloads(lease);
   if (!lease && !leases.past.size) return;
   leases.closed(tabId);
   saveLeases();

@@ -20,7 +20,7 @@ var Navigate = func() *Action[string, string] {
 		})
 	a.destination = func(address string) (site.Site, error) {
 		url, err := site.ParseAddress(address)
-		return engine.Destination(url), err
+		return site.Destination(url), err
 	}
 	return a.shownAs(func(_, url string) []locator.Call { return onPage("goto", url) })
 }()

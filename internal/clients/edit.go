@@ -39,7 +39,7 @@ func Add(c Client, file string, relay Relay) (Outcome, error) {
 		return Outcome{}, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.servers)) {
-		if old, _ := config.servers[name].(object); isRelay(old, relay.Program) {
+		if old, _ := config.servers[name].(object); isRelay(old, relay.Program) && isUsable(old) {
 			if reflect.DeepEqual(old, relay.repoint(old)) {
 				return Outcome{Name: name}, nil
 			}

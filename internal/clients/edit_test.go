@@ -99,7 +99,7 @@ func TestAnAdditionFollowsTheFilesLayout(t *testing.T) {
 func TestAnEntryThatIsThereKeepsItsArguments(t *testing.T) {
 	for name, text := range map[string]string{
 		"a.json": `{"mcpServers": {"web": {"command": "/old/mcp-extension", /* note */ "args": ["--caps=pdf"], "env": {"A": "b"}}}}`,
-		"a.toml": "[mcp_servers.web]\ncommand = '/old/mcp-extension' # note\nargs = ['--caps=pdf']\nenv = { A = 'b' }\n\n[z]\nk = 1\n",
+		"a.toml": "[mcp_servers.web]\ncommand = '/old/mcp-extension'\nargs = [ # note\n'--caps=pdf']\nenv = { A = 'b' }\n\n[z]\nk = 1\n",
 	} {
 		client, file := configFile(t, name, text)
 		outcome := must(Add(client, file, relay))
@@ -156,5 +156,12 @@ func TestUndoAllTakesOutOnlyWhatWasAdded(t *testing.T) {
 	undone := must(UndoAll(home))
 	if len(undone) != len(All())-1 || content(codex) != later || content(cursor) != replaced || exists(a.inHome(".claude.json")) {
 		t.Errorf("undid %+v, leaving %q and %q", undone, content(codex), content(cursor))
+	}
+}
+
+func TestAnEntryThatIsSwitchedOffIsLeftAsItIs(t *testing.T) {
+	client, file := configFile(t, "a.json", `{"mcpServers": {"web": {"command": "/old/mcp-extension", "disabled": true}}}`)
+	if outcome := must(Add(client, file, relay)); outcome.Name != "browser" || !strings.Contains(content(file), "/old/") {
+		t.Errorf("%+v in %s", outcome, content(file))
 	}
 }

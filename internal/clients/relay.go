@@ -1,8 +1,10 @@
 package clients
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -66,4 +68,11 @@ func isRelay(server any, program string) bool {
 	args, _ := entry["args"].([]any)
 	name := strings.TrimSuffix(command[strings.LastIndexAny(command, `/\`)+1:], ".exe")
 	return (command == program || name == "mcp-extension") && (len(args) == 0 || args[0] != "launch")
+}
+
+// isUsable reports whether the client would start a relay's entry, and could then talk to it.
+func isUsable(entry object) bool {
+	args, _ := entry["args"].([]any)
+	servesHTTP := slices.ContainsFunc(args, func(arg any) bool { return strings.HasPrefix(fmt.Sprint(arg), "--port") })
+	return !servesHTTP && entry["disabled"] != true && entry["enabled"] != false
 }

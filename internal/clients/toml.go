@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -24,6 +26,9 @@ func (tomlFormat) decode(text []byte) (object, error) {
 }
 
 func (f tomlFormat) put(text []byte, key, name string, entry object) ([]byte, error) {
+	if _, found := afterHeading(text, key, name); found {
+		return f.update(text, key, name, entry)
+	}
 	tables, err := toml.Marshal(object{key: object{name: entry}})
 	end := []byte(lineEnd(text))
 	_, tables, _ = bytes.Cut(tables, []byte("\n")) // The heading of all servers, which the file may have already.
@@ -34,6 +39,34 @@ func (f tomlFormat) put(text []byte, key, name string, entry object) ([]byte, er
 		text = append(text, end...)
 	}
 	return append(text, bytes.ReplaceAll(tables, []byte("\n"), end)...), err
+}
+
+// update rewrites only the values that differ, so that the others keep their place and their comments.
+func (f tomlFormat) update(text []byte, key, name string, entry object) ([]byte, error) {
+	data, err := f.decode(text)
+	servers, _ := data[key].(object)
+	old, _ := servers[name].(object)
+	for _, field := range slices.Sorted(maps.Keys(entry)) {
+		if err != nil || reflect.DeepEqual(old[field], entry[field]) {
+			continue
+		}
+		var line bytes.Buffer
+		err = toml.NewEncoder(&line).SetTablesInline(true).Encode(object{field: entry[field]})
+		text = f.remove(text, []string{key, name, field})
+		at, _ := afterHeading(text, key, name)
+		text = slices.Concat(text[:at], bytes.ReplaceAll(line.Bytes(), []byte("\n"), []byte(lineEnd(text))), text[at:])
+	}
+	return text, err
+}
+
+// afterHeading returns where the line after a table's heading starts.
+func afterHeading(text []byte, path ...string) (at int, found bool) {
+	for _, s := range statementsOf(text) {
+		if rest := text[s.start:]; slices.Equal(s.key, path) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("[")) {
+			return s.start + bytes.IndexByte(rest, '\n') + 1, true
+		}
+	}
+	return 0, false
 }
 
 func (tomlFormat) remove(text []byte, path []string) (kept []byte) {

@@ -256,3 +256,8 @@ func (r *Reader) StateOf(ctx context.Context, e Element) (state State, err error
 	state.Box = Box{X: left, Y: top, Width: slices.MaxFunc(corners, byX).X - left, Height: slices.MaxFunc(corners, byY).Y - top}
 	return state, nil
 }
+
+// CodeIn turns a locator within a document into one from the page.
+func (r *Reader) CodeIn(ctx context.Context, d *Document, code string) (string, error) {
+	return r.throughFrames(ctx, d.frame, code)
+}

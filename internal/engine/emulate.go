@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	"github.com/mcpextension/mcp-extension/internal/driver"
@@ -19,10 +20,16 @@ func (a *Actor) Emulate(ctx context.Context, viewport Size, media map[string]str
 	if err != nil {
 		return err
 	}
+	var before driver.Emulation
 	p.update(func() {
+		before, p.emulation.Media = p.emulation, maps.Clone(p.emulation.Media)
 		if maps.Copy(p.emulation.Media, media); viewport.Width > 0 {
 			p.emulation.Viewport = viewport
 		}
 	})
-	return a.Settling(ctx, top, func() error { return p.wait(ctx, emulator.ApplyEmulation) })
+	err = a.Settling(ctx, top, func() error { return p.wait(ctx, emulator.ApplyEmulation) })
+	if _, refused := errors.AsType[*driver.Unsupported](err); refused { // Kept, it would be refused again with every later change.
+		p.update(func() { p.emulation = before })
+	}
+	return err
 }

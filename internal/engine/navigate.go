@@ -24,14 +24,6 @@ const (
 
 var errStayed = errors.New("the tab stayed where it was: the site sent no page, or the navigation was cancelled")
 
-// Destination returns the site that going to a URL from site.ParseAddress leads to.
-func Destination(url string) site.Site {
-	if strings.HasPrefix(url, blankURL) || strings.HasPrefix(url, "data:") {
-		return site.Blank
-	}
-	return site.Of(url)
-}
-
 // ApproveURL asks the gate whether the tab may be sent to a URL.
 func (a *Actor) ApproveURL(ctx context.Context, url string) error {
 	if strings.HasPrefix(url, "data:") { // It would run the agent's own scripts.
@@ -39,7 +31,7 @@ func (a *Actor) ApproveURL(ctx context.Context, url string) error {
 			return err
 		}
 	}
-	return a.gate.ApproveDestination(ctx, Destination(url))
+	return a.gate.ApproveDestination(ctx, site.Destination(url))
 }
 
 // Navigate loads a URL. Nothing reaches its site before the gate has cleared it.
@@ -158,13 +150,13 @@ func (a *Actor) Traverse(ctx context.Context, delta int) error {
 		return fault.ErrNoHistory
 	}
 	entry := entries[current+delta]
-	if !Destination(entry.URL).Known() {
+	if !site.Destination(entry.URL).Known() {
 		return errors.New("the page in that direction is one of the browser's own; use browser_navigate")
 	}
 	if crashed {
 		return a.Navigate(ctx, entry.URL)
 	}
-	if err := a.gate.ApproveDestination(ctx, Destination(entry.URL)); err != nil {
+	if err := a.gate.ApproveDestination(ctx, site.Destination(entry.URL)); err != nil {
 		return err
 	}
 	return a.runNavigation(ctx, entry.URL, func() error {
@@ -201,7 +193,7 @@ func (a *Actor) runNavigation(ctx context.Context, url string, navigate func() e
 	if escaped := p.prepareNavigation(ctx); escaped { // The history's own entries belong to the stuck process.
 		navigate = func() error { return p.load(ctx, url) }
 	}
-	arrived, err := p.headFor(ctx, Destination(url))
+	arrived, err := p.headFor(ctx, site.Destination(url))
 	defer arrived()
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/mcpextension/mcp-extension/internal/fault"
 	"github.com/mcpextension/mcp-extension/internal/mask"
@@ -18,8 +17,7 @@ func (a *Actor) Messages(request tabstate.Request) (messages []tabstate.StreamMe
 	var names map[string]bool
 	a.page.update(func() { messages, names = a.page.state.Streams.Of(request.Index), maps.Clone(a.page.passwordNames) })
 	for i, m := range messages {
-		// The quote closes a value that was cut short.
-		messages[i].Data = strings.TrimSuffix(string(mask.Passwords([]byte(m.Data+`"`), names)), `"`)
+		messages[i].Data = mask.PasswordsInStart(m.Data, names)
 	}
 	return messages, nil
 }

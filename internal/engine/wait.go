@@ -158,7 +158,7 @@ func (p *Page) ready(ctx context.Context) error {
 	p.poll(ctx)
 	err := p.until(ctx, p.answerLimit(), func() bool { return !p.navigation().Fetching() })
 	if errors.Is(err, fault.ErrTimedOut) {
-		return errors.New("the tab is still waiting for a page to start loading; try again, or navigate elsewhere")
+		return fault.NotYet("the tab is still waiting for a page to start loading; try again, or navigate elsewhere")
 	}
 	return err
 }

@@ -32,6 +32,11 @@ func Passwords(body []byte, known map[string]bool) []byte {
 	return body
 }
 
+// PasswordsInStart is Passwords for a text that may have been cut short, in the middle of a value.
+func PasswordsInStart(text string, known map[string]bool) string {
+	return string(bytes.TrimSuffix(Passwords([]byte(text+`"`), known), []byte(`"`)))
+}
+
 // KeepPasswords undoes Passwords in a body that has been edited since. A value goes back only under its own name.
 func KeepPasswords(edited, original []byte) []byte {
 	for _, pattern := range namedValues {

@@ -28,7 +28,8 @@ func Keep(leash io.Reader) error {
 	}()
 
 	child := exec.Command(command.Path, command.Args...) //nolint:noctx // It is ended below, with its children.
-	child.Env, child.Stdout, child.Stderr, child.SysProcAttr = append(os.Environ(), command.Env...), os.Stdout, os.Stderr, ownGroup()
+	child.Env, child.Stdout, child.Stderr = append(os.Environ(), command.Env...), os.Stdout, os.Stderr
+	child.SysProcAttr = endingWithKeeper(ownGroup())
 	if err := child.Start(); err != nil {
 		return err
 	}

@@ -56,7 +56,9 @@ func Start(command Command) (*Process, error) {
 	_ = json.NewEncoder(leash).Encode(command) // A keeper that is gone shows in Exited.
 	go func() {
 		defer close(p.exited)
-		_ = keeper.Wait()
+		if keeper.Wait() != nil { // It may have been killed before it could.
+			remove(command.Remove)
+		}
 	}()
 	return p, nil
 }

@@ -17,6 +17,8 @@ type Grants struct {
 	Stored []store.Grant
 	Shared []store.Grant // of tabs shared from the popup; they count where no other grant does
 	Limits Limits
+	// Confirmed are the sites that ask before each action, and have had their answer for the one under way.
+	Confirmed []string
 }
 
 // Applicable picks the stored grants of a client in a profile.
@@ -36,20 +38,26 @@ func (g Grants) For(site string) (store.Grant, bool) {
 }
 
 func (g Grants) decide(applies func(pattern string) bool) (store.Grant, bool) {
+	grant, found := g.choose(applies)
+	if grant.Level == store.Ask && slices.ContainsFunc(g.Confirmed, applies) {
+		grant.Level = store.Act
+	}
+	return grant, found
+}
+
+func (g Grants) choose(applies func(pattern string) bool) (store.Grant, bool) {
 	matching := func(grants []store.Grant) []store.Grant {
 		return slices.DeleteFunc(slices.Clone(grants), func(grant store.Grant) bool { return !applies(grant.Site) })
 	}
-	once := matching(g.Once)
-	all := slices.Concat(once, matching(g.Stored))
+	once, stored := matching(g.Once), matching(g.Stored)
+	all := slices.Concat(once, stored)
 	if len(all) == 0 {
 		all = matching(g.Shared)
 	}
 	if len(all) == 0 {
 		return store.Grant{}, false
 	}
-	narrowest := slices.MinFunc(all, func(a, b store.Grant) int {
-		return cmp.Or(breadth(a)-breadth(b), rank(a)-rank(b))
-	})
+	narrowest := narrowestOf(all)
 	if len(once) == 0 {
 		return narrowest, true
 	}
@@ -58,7 +66,14 @@ func (g Grants) decide(applies func(pattern string) bool) (store.Grant, bool) {
 	if rank(narrowest) < rank(latest) && (breadth(narrowest) < breadth(latest) || narrowest.Level == store.Ask) {
 		return narrowest, true
 	}
+	if latest.Level == store.Act && len(stored) > 0 && narrowestOf(stored).Level == store.Ask {
+		return narrowestOf(stored), true
+	}
 	return latest, true
+}
+
+func narrowestOf(grants []store.Grant) store.Grant {
+	return slices.MinFunc(grants, func(a, b store.Grant) int { return cmp.Or(breadth(a)-breadth(b), rank(a)-rank(b)) })
 }
 
 // rank orders grants by how much they allow. A level of some later release allows the least.
@@ -81,6 +96,12 @@ func breadth(g store.Grant) int {
 func (g Grants) OnlyRead() bool {
 	all := slices.Concat(g.Once, g.Stored, g.Shared)
 	return len(all) > 0 && !slices.ContainsFunc(all, func(grant store.Grant) bool { return rank(grant) > 0 })
+}
+
+// AtMostAsk reports whether some grant asks before each action, and none allows more.
+func (g Grants) AtMostAsk() bool {
+	all := slices.Concat(g.Once, g.Stored, g.Shared)
+	return len(all) > 0 && slices.MaxFunc(all, func(a, b store.Grant) int { return rank(a) - rank(b) }).Level == store.Ask
 }
 
 // Allows reports whether a site may be used at a level. A blank page belongs to no site and needs no grant.

@@ -59,6 +59,7 @@ func TestAllows(t *testing.T) {
 		{"", "* " + site + "=ask", site, "read"},
 		{"*", site + "=ask", site, "read"},
 		{site, site + "=ask", site, "read"},
+		{site, "https://*.a.test=ask", site, "read"},
 		{"", "*=ask " + site, site, "read act"},
 	} {
 		g := Grants{Once: grants(c.once), Stored: grants(c.stored)}

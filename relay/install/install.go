@@ -117,7 +117,7 @@ func Uninstall(home string, purge bool) (err error) {
 	err = errors.Join(err, unpack.RemoveShortcut(home))
 	names := []string{"extension", "host", "hosts", "run"}
 	if purge {
-		names = append(names, "state.db", "pairing.json", "logs", "launch")
+		names = append(names, "state.db", "pairing.json", "logs", "launch", "pictures", "cache")
 	}
 	for _, name := range names {
 		err = errors.Join(err, remove(filepath.Join(home, name)))

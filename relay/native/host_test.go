@@ -141,3 +141,12 @@ func TestABadFrameEndsTheHost(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeWithNoNotificationIsFound(t *testing.T) {
+	e, unwatched := start(t), filepath.Join(t.TempDir(), "build")
+	must(t, os.WriteFile(unwatched, []byte("old"), 0o600))
+	must(t, os.Link(unwatched, BuildFile(e.home)))
+	e.awaitRelays(protocol.Relays{Relays: []protocol.Relay{}, Build: "old"})
+	must(t, os.WriteFile(unwatched, []byte("new"), 0o600))
+	e.awaitRelays(protocol.Relays{Relays: []protocol.Relay{}, Build: "new"})
+}

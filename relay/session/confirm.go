@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -53,16 +54,8 @@ func (c *Call) intend(spec action.Spec, args any) (end func()) {
 
 // raise returns the grants as they hold within the step: a site that asks, and has had its answer, may be acted on.
 func (i *intent) raise(grants consent.Grants) consent.Grants {
-	if i == nil {
-		return grants
-	}
-	for _, name := range i.confirmed {
-		if grant, _ := grants.For(name); grant.Level == store.Ask {
-			asks := func(g store.Grant) bool { return g.Site == name && g.Level == store.Ask }
-			grant.Site, grant.Level = name, store.Act
-			grants.Stored = slices.DeleteFunc(slices.Clone(grants.Stored), asks)
-			grants.Once = append(slices.DeleteFunc(slices.Clone(grants.Once), asks), grant)
-		}
+	if i != nil {
+		grants.Confirmed = i.confirmed
 	}
 	return grants
 }
@@ -73,17 +66,27 @@ func (c *Call) mustConfirm(where site.Site) bool {
 	return where.Owned() && grant.Level == store.Ask && c.s.forbids(where) == nil
 }
 
+// mustConfirmBlank is mustConfirm for a blank page, from which a script could send a form to a site that asks.
+func (c *Call) mustConfirmBlank() bool {
+	grants := c.currentGrants()
+	asks := grants.AtMostAsk() || locked(c.s, func() bool { return c.s.askEach })
+	return asks && !slices.Contains(grants.Confirmed, site.Blank.String())
+}
+
+func nameOf(where site.Site) string { return cmp.Or(where.String(), "about:blank") }
+
 // confirm asks the user about the step. The gate calls it before the step's first use of a site, so a refusal changes nothing there.
 func (c *Call) confirm(ctx context.Context, where site.Site) error {
 	step := c.intent
 	switch {
 	case step == nil:
-		return fmt.Errorf("the user is asked before each action on %s, which cannot be done for this one", where)
+		return fmt.Errorf("the user is asked before each action on %s, which cannot be done for this one", nameOf(where))
 	case slices.Contains(onlyLook, step.Name):
 		step.confirmed = append(step.confirmed, where.String())
 		return nil
 	case slices.Contains(standing, step.Name):
-		return fmt.Errorf("the user is asked before each action on %s, so nothing can be set up there that goes on acting by itself", where)
+		return fmt.Errorf("the user is asked before each action on %s, so nothing can be set up there that goes on acting by itself",
+			nameOf(where))
 	}
 	var reader *engine.Reader
 	if c.tab != nil && c.shows(c.tab.page.Site()) {
@@ -117,9 +120,9 @@ func (c *Call) askAboutStep(ctx context.Context, where site.Site, reader *engine
 	}
 	if len(shown.Details) > maxDetails {
 		return fmt.Errorf("the user is asked before each action on %s, and this one has over %d bytes for them to read; do it in parts",
-			where, maxDetails)
+			nameOf(where), maxDetails)
 	}
-	question := protocol.Question{Kind: protocol.KindAction, Site: where.String()}
+	question := protocol.Question{Kind: protocol.KindAction, Site: nameOf(where)}
 	if c.tab != nil {
 		question.Tab = c.tab.window.ID()
 	}
@@ -149,8 +152,12 @@ func (c *Call) confirmNavigation(ctx context.Context, from, to site.Site) error 
 	}
 	if named := c.approved[to.String()] && to.Owned() && c.intent != nil; named { // The prompt just now was for going there.
 		delete(c.approved, to.String())
-	} else if err := c.confirm(ctx, asking[0]); err != nil {
-		return err
+		asking = slices.DeleteFunc(asking, func(where site.Site) bool { return where == to })
+	}
+	if len(asking) > 0 {
+		if err := c.confirm(ctx, asking[0]); err != nil {
+			return err
+		}
 	}
 	c.intent.confirmed = append(c.intent.confirmed, from.String(), to.String())
 	return nil

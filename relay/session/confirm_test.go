@@ -11,7 +11,10 @@ import (
 
 	"github.com/mcpextension/mcp-extension/internal/action"
 	"github.com/mcpextension/mcp-extension/internal/driver/fake"
+	"github.com/mcpextension/mcp-extension/internal/engine"
 	"github.com/mcpextension/mcp-extension/internal/never"
+	"github.com/mcpextension/mcp-extension/internal/site"
+	"github.com/mcpextension/mcp-extension/protocol"
 	"github.com/mcpextension/mcp-extension/relay/consent"
 	"github.com/mcpextension/mcp-extension/store"
 )
@@ -99,4 +102,27 @@ func TestWhatKeepsTheDebuggerOnAQuietTab(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnHourDoesNotEraseALastingLimit(t *testing.T) {
+	w := newWorld(t, &fake.Browser{}, store.Ask)
+	if err := w.grant(w.conn, protocol.Answer{Decision: protocol.Hour}, home); err != nil {
+		t.Fatal(err)
+	}
+	if stored := w.storedGrants(); len(stored) != 1 || stored[0].Level != store.Ask || !stored[0].Expires.IsZero() {
+		t.Errorf("got %+v", stored)
+	}
+}
+
+func TestABlankPageIsNoWayAroundAsking(t *testing.T) {
+	w := newWorld(t, &fake.Browser{}, store.Ask)
+	if _, err := do(w, action.Navigate, "data:text/html,<script>1</script>"); !errors.Is(err, errNoUser) {
+		t.Errorf("got %v", err)
+	}
+	w.call(func(c *Call) {
+		defer c.intend(action.Evaluate.Spec, "1")()
+		if err := (gate{c}).Require(t.Context(), site.Blank, engine.Act); !errors.Is(err, errNoUser) {
+			t.Errorf("got %v", err)
+		}
+	})
 }

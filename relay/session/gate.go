@@ -92,7 +92,7 @@ func (g gate) Require(ctx context.Context, where site.Site, level engine.Level) 
 			return err
 		}
 	}
-	if level == engine.Act && c.mustConfirm(where) {
+	if level == engine.Act && (c.mustConfirm(where) || where == site.Blank && c.mustConfirmBlank()) {
 		if err := c.confirm(ctx, where); err != nil {
 			return err
 		}

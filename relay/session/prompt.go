@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -211,7 +212,12 @@ func (s *Session) grant(conn *connection, answer protocol.Answer, sites ...strin
 		if g.Site == "" {
 			continue
 		}
-		if answer.Decision != protocol.Once && !s.options.Anonymous {
+		// In place of a lasting limit, a timed grant would leave none when it ends.
+		isLimit := func(old store.Grant) bool {
+			return (old.Site == site || old.Site == g.Site) && old.Level != store.Act && old.Expires.IsZero()
+		}
+		overLimit := !expires.IsZero() && slices.ContainsFunc(consent.Applicable(s.storedGrants(), g.Client, g.Profile), isLimit)
+		if answer.Decision != protocol.Once && !s.options.Anonymous && !overLimit {
 			// An older grant for the site itself would outvote this one.
 			_, err := backend.Store.Revoke(func(old store.Grant) bool {
 				return old.Site == site && old.Level != g.Level && old.Client == g.Client && old.Profile == g.Profile

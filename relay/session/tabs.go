@@ -201,7 +201,7 @@ func (c *Call) describeTabs(ctx context.Context) (infos []TabInfo) {
 func (c *Call) Describe(ctx context.Context, tab *Tab) TabInfo {
 	info := TabInfo{Tab: tab, Current: locked(c.s, func() bool { return c.s.current == tab })}
 	live, err := tab.window.Info(ctx)
-	where := engine.Destination(live.URL)
+	where := site.Destination(live.URL)
 	if err != nil || !where.Known() {
 		info.Withheld, info.URL = true, "unavailable"
 		return info
@@ -255,7 +255,7 @@ func (c *Call) OpenTab(ctx context.Context, address, isolatedContext string) (ur
 
 // clearDestination asks about a URL from the call's present tab, so that no tab is opened for one that is refused.
 func (c *Call) clearDestination(ctx context.Context, url string) (*engine.Page, error) {
-	if err := c.headFor(engine.Destination(url)); err != nil {
+	if err := c.headFor(site.Destination(url)); err != nil {
 		return nil, err
 	}
 	p, err := c.pageForNavigation(ctx)

@@ -56,6 +56,9 @@ func (t *Tab) cutOff(offline bool) driver.Pending {
 	return t.firefox.send("emulation.setNetworkConditions", object{"networkConditions": conditions, "contexts": []any{t.top}}).done
 }
 
+// maxRoutedBytes keeps an upload out of memory: Firefox hands a body over only whole.
+const maxRoutedBytes = 4 << 20
+
 // decide gives a paused request its verdict. One whose tab has just been let go, and so is nil, goes on unchanged.
 func (f *Firefox) decide(t *Tab, e *networkEvent) {
 	r := e.Request
@@ -74,10 +77,11 @@ func (f *Firefox) decide(t *Tab, e *networkEvent) {
 			from = to
 		}
 		paused := driver.Paused{
-			URL: r.URL, Method: r.Method, Type: strings.ToLower(e.kind()), Headers: headerMap(r.Headers), Site: to.String(), From: from.String(),
+			Frame: e.Frame,
+			URL:   r.URL, Method: r.Method, Type: strings.ToLower(e.kind()), Headers: headerMap(r.Headers), Site: to.String(), From: from.String(),
 		}
-		if r.BodySize > 0 {
-			body, _ := f.body(ctx, "request", r.ID) // One that is too large to keep is left out.
+		if r.BodySize > 0 && r.BodySize <= maxRoutedBytes {
+			body, _ := f.body(ctx, "request", r.ID) // One that is gone is left out.
 			paused.Body = string(body)
 		}
 		verdict = intercept(paused, from)
@@ -97,6 +101,9 @@ func (f *Firefox) sendVerdict(id tabstate.RequestID, verdict driver.Verdict) {
 	}
 	if verdict.Body != nil || verdict.Status != 0 {
 		params["body"] = binaryValue(verdict.Body)
+	}
+	if verdict.Status == 0 && verdict.URL != "" {
+		params["url"] = verdict.URL
 	}
 	if verdict.Status != 0 {
 		method = "network.provideResponse"

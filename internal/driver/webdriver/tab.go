@@ -35,8 +35,6 @@ type Tab struct {
 	dragged   bool
 	devices   devices
 
-	refusedMedia map[string]string // which the engine goes on asking for
-
 	arrivals  atomic.Int64 // counts the main frame's documents, and its moves within them
 	overdue   atomic.Int64 // commands that the page is keeping waiting
 	catching  atomic.Bool  // file choosers

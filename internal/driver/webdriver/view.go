@@ -8,7 +8,6 @@ import (
 	"image"
 	"image/jpeg"
 	"image/png"
-	"maps"
 	"math"
 	"time"
 
@@ -56,9 +55,10 @@ func (t *Tab) Layout(ctx context.Context) (driver.Layout, error) {
 func (t *Tab) ApplyEmulation(ctx context.Context) error {
 	return t.start(func(ctx context.Context) error {
 		wanted := t.followedBy().Emulation()
-		if !maps.Equal(wanted.Media, t.refusedMedia) {
-			t.refusedMedia = wanted.Media
-			return &driver.Unsupported{What: "emulate media"}
+		for _, value := range wanted.Media {
+			if value != "" {
+				return &driver.Unsupported{What: "emulate media"}
+			}
 		}
 		return t.resize(ctx, wanted.Viewport)
 	})(ctx)

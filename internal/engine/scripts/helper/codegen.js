@@ -32,6 +32,7 @@ export function locatorFor(element, testIdAttribute) {
     code ??
     withinContainer(element, [...marked, ...exactly, ...unnamed, ...attributed, byKind(element)]) ??
     [byKind(element)].find(findsIt)?.[0] ??
+    (large ? undefined : firstOfRepeats(element, exactly[0])) ??
     `locator(${literal(cssPath(element))})`
   );
 }
@@ -66,6 +67,14 @@ function* byName(element) {
     else yield [`getByText(${literal(text)}${exact ? ', { exact: true }' : ''})`, { kind: 'text', match }];
   }
   if (role && !element.getAttribute('id')) yield [`getByRole('${role}')`, { kind: 'role', value: role }];
+}
+
+/** A link that is repeated above and below a page is the same wherever it is. @param {Element} element @param {Candidate} [named] */
+function firstOfRepeats(element, named) {
+  const address = element.getAttribute('href') ?? '#';
+  if (!named || /^(#|javascript:|$)/.test(address)) return;
+  const found = locate([named[1]]);
+  if (found.includes(element) && found.every(other => other.getAttribute('href') === address)) return `${named[0]}.first()`;
 }
 
 /** A cheap stand-in for naming every rival: another element of its kind with the same words. @param {Element} element */

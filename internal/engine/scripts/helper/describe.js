@@ -108,6 +108,7 @@ export function describe(element, findings, children) {
   const value = WITHOUT_VALUE.has(role) && !element.hasAttribute('contenteditable') ? '' : shownValue(element, role, textOnly);
   if (value && textOnly) children = [];
   if (widget) children = [...properties(element, role, name, value), ...children];
+  if (widget && censored && !hidden) children = [...tooltipOf(element, name), ...children];
   return [{ element, head, ref: structural ? 0 : refFor(element, role, identity), value, children }];
 }
 
@@ -178,6 +179,13 @@ function properties(element, role, name, value) {
     ...line('/error', element.ariaInvalid === 'true' ? shorten(complaintAbout(element), MAX_COMPLAINT) : ''),
     ...line('/suggestions', options.slice(0, MAX_SUGGESTIONS).join(', ') + more),
   ];
+}
+
+/** Of a control whose words are unseen, a person has only the icon and this. @param {Element} element @param {string} name */
+function tooltipOf(element, name) {
+  const title = collapse(element.getAttribute('title') ?? '');
+  if (letters(name).includes(letters(title))) return [];
+  return [{ element, head: '/title', ref: 0, value: shorten(title, MAX_HIDDEN_NAME), children: [] }];
 }
 
 /** Pages often draw only a red sign, and keep the words for its tooltip. @param {Element} field */

@@ -47,15 +47,17 @@ const heldIfAny = handle => (handle ? held(handle) : undefined);
 function summarize(element) {
   const role = roleOf(element);
   const name = nameOf(element, role);
-  return role ? `${role}${name && ` ${JSON.stringify(shorten(name, 80))}`}` : sketch(element).replace(/>.*/, '>');
+  if (!role && !name) return sketch(element).replace(/>.*/, '>');
+  return `${role || element.localName}${name && ` ${JSON.stringify(shorten(name, 80))}`}`;
 }
 
 /** An element with no role is known by its text, unless that could have been typed into it. @param {Element} element */
 function nameForLog(element) {
-  const plain = element instanceof HTMLElement && !element.isContentEditable && element.childElementCount < 5;
-  const text =
-    plain && !roleOf(element) && element !== document.body && element !== document.documentElement && element.innerText;
-  return text ? `${element.localName} ${JSON.stringify(shorten(collapse(text.slice(0, 200)), 80))}` : summarize(element);
+  const plain = element instanceof HTMLElement && !element.isContentEditable && element.childElementCount < 8;
+  const role = roleOf(element);
+  const unnamed = !role || (role === 'listitem' && !element.querySelector('[contenteditable]') && !nameOf(element, role));
+  const text = plain && unnamed && !element.matches('html, body') && collapse(element.innerText.slice(0, 200));
+  return text ? `${role || element.localName} ${JSON.stringify(shorten(text, 80))}` : summarize(element);
 }
 
 const about = () => ({

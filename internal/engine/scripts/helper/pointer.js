@@ -168,11 +168,13 @@ function edgeBeyond(element) {
 function obstruction(cover, element) {
   const edge = element instanceof HTMLAreaElement ? undefined : edgeBeyond(element);
   if (edge) return new Obstacle(`it is out of view, beyond ${edge}; drag or scroll that area, or zoom out`, true);
-  if (!cover) return new Obstacle('it is outside the viewport and cannot be scrolled in', true);
+  if (!cover)
+    return new Obstacle('it is outside the viewport and cannot be scrolled in; if it shows on hover, hover its row first', true);
   if (getComputedStyle(element).pointerEvents === 'none')
     return new Obstacle('it takes no pointer input (pointer-events: none)', true);
   const ancestors = new Set(lineage(element));
-  const layer = lineage(cover).findLast(part => !ancestors.has(part)) ?? cover;
+  const layers = lineage(cover).filter(part => !ancestors.has(part));
+  const layer = layers.findLast(part => part.matches('[role][aria-label], dialog')) ?? layers.at(-1) ?? cover;
   return new Obstacle(`it is covered by ${sketch(cover)}${layer === cover ? '' : ` in ${sketch(layer)}`}`, true);
 }
 

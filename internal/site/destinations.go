@@ -13,3 +13,11 @@ func PathOf(address *url.URL) string {
 	}
 	return address.Path
 }
+
+// Destination returns the site that going to a URL from ParseAddress leads to.
+func Destination(address string) Site {
+	if strings.HasPrefix(address, "about:blank") || strings.HasPrefix(address, "data:") {
+		return Blank
+	}
+	return Of(address)
+}
