@@ -201,7 +201,7 @@ func TestATabThatTheUserHasTakenOnIsTheirs(t *testing.T) {
 	a.do("release")
 	d.eval("Own", "location.href = '/next'")
 	d.await("Next")
-	a.do("close").has("after: released")
+	a.do("snapshot; close").has("after: released")
 	d.with("Next", func(session string) {
 		must(0, d.send(session, "Page.navigate", args{"url": d.url + "/typed", "transitionType": "typed"}, nil))
 	})

@@ -28,7 +28,7 @@ func TestAKilledKeeperLeavesNothing(t *testing.T) {
 	written.Close()
 	syscall.Kill(keeper, syscall.SIGKILL)
 	<-p.Exited()
-	output.SetReadDeadline(time.Now().Add(20 * time.Second))
+	_ = output.SetReadDeadline(time.Now().Add(20 * time.Second))
 	if _, err := io.ReadAll(output); err != nil {
 		t.Error("the program lives on:", err)
 	}

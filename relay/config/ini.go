@@ -38,8 +38,8 @@ func readINI(path string, text []byte) (root map[string]json.RawMessage, err err
 		for _, entry := range section.Keys() {
 			name, listed := strings.CutSuffix(entry.Name(), "[]")
 			key := strings.TrimPrefix(section.Name()+"."+name, ini.DefaultSection+".")
-			if strings.Contains(name, ":") { // Its line is not quoted, since the value is in it.
-				return nil, fmt.Errorf("%s: %q is followed by a colon; write KEY = VALUE", path, name[:strings.Index(name, ":")])
+			if before, _, has := strings.Cut(name, ":"); has { // Its line is not quoted, since the value is in it.
+				return nil, fmt.Errorf("%s: %q is followed by a colon; write KEY = VALUE", path, before)
 			}
 			texts := entry.ValueWithShadows()
 			if len(texts) == 0 && strings.EqualFold(key, "workspace") { // To leave it out would widen it.
