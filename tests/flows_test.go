@@ -115,6 +115,13 @@ func TestRunResumesAfterAKillAndRepeatsNoRow(t *testing.T) {
 	}
 }
 
+func TestAFlowExpectsAFieldToDifferIfItDid(t *testing.T) {
+	a, _ := visit(t, pages{"/": `<input aria-label="Code" oninput="value = value.slice(0, 1)">`})
+	a.call("type", args{"target": "input", "text": "480913"}).has("differs")
+	a.call("save_flow", args{"filename": "code.js"})
+	a.call("run_code_unsafe", args{"filename": "code.js"})
+}
+
 func TestARowFailsWithItsReason(t *testing.T) {
 	d := newDesktop(t, pages{
 		"/":    `<p>Invalid date format</p><a href="/cut">Invoice</a>`,

@@ -53,6 +53,13 @@ func init() {
 		}
 		return args.call("click")
 	}
+	Fill.repeat = func(args FillArgs, filled Filled) []locator.Call {
+		calls := Fill.code(args, filled)
+		if filled.Differs && !filled.Reformatted { // As where a code is spread over several boxes.
+			calls[0].Args = append(calls[0].Args, locator.Options{"mayDiffer", true})
+		}
+		return calls
+	}
 	Hover.repeat = func(args Pointing, _ None) []locator.Call { return args.call("hover") }
 	Select.repeat = func(args SelectArgs, _ Selected) []locator.Call {
 		if len(args.Options) == 1 {

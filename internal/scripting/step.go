@@ -36,13 +36,14 @@ type step struct {
 	target, other *locator.Target
 	aside         bool
 
-	Tab     string
-	At      *address
-	Other   *address
-	Timeout *float64
-	Limit   float64 // of the whole step, in milliseconds
-	Again   bool    // it is a look that a wait repeats, and is journalled once
-	Hears   hearing
+	Tab       string
+	At        *address
+	Other     *address
+	Timeout   *float64
+	MayDiffer bool    // a field need not end up with the text that it is given
+	Limit     float64 // of the whole step, in milliseconds
+	Again     bool    // it is a look that a wait repeats, and is journalled once
+	Hears     hearing
 
 	Name, Text string
 	Secret     string // its name, in place of Text

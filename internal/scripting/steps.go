@@ -135,8 +135,8 @@ func fill(ctx context.Context, s *step) (any, error) {
 	}
 	options := action.FillOptions{Slowly: s.Flag, Delay: milliseconds(s.Delay), Force: s.Force}
 	filled, err := do(ctx, s, action.Fill, action.FillArgs{Target: s.target, Text: s.typed(), FillOptions: options})
-	if err == nil && filled.Differs && !filled.Reformatted { // The script's next step may well submit it.
-		err = errors.New("the field holds something other than the text; the reply's events say what")
+	if err == nil && filled.Differs && !filled.Reformatted && !s.MayDiffer { // The script's next step may well submit it.
+		err = errors.New("the field holds something other than the text; the reply's events say what. If that is meant, pass { mayDiffer: true }")
 	}
 	return nil, err
 }

@@ -68,7 +68,7 @@ export function waitForState(target, { state = 'visible', ...options }) {
 
 /** @param {Target} target @param {unknown} text @param {Options} [options] */
 const typeInto = async (target, text, options) =>
-  run(target, 'fill', { ...only(options, `${WAITING} delay`), ...typed(text), flag: true });
+  run(target, 'fill', { ...only(options, `${WAITING} delay mayDiffer`), ...typed(text), flag: true });
 
 /** A flow's argument comes from a spreadsheet's cell. @param {unknown} flag */
 function asFlag(flag) {
@@ -88,7 +88,7 @@ export const actions = {
   check: async (target, options) => run(target, 'check', { ...only(options, AIMING), flag: true }),
   uncheck: async (target, options) => run(target, 'check', { ...only(options, AIMING), flag: false }),
   setChecked: async (target, flag, options) => run(target, 'check', { ...only(options, AIMING), flag: asFlag(flag) }),
-  fill: async (target, text, options) => run(target, 'fill', { ...only(options, `${WAITING} force`), ...typed(text) }),
+  fill: async (target, text, options) => run(target, 'fill', { ...only(options, `${WAITING} force mayDiffer`), ...typed(text) }),
   type: typeInto,
   press: async (target, text, options) => run(target, 'key', { ...only(options, `${WAITING} delay`), text }),
   setInputFiles: async (target, files, options) => run(target, 'upload', { ...only(options), files: filesOf(files) }),
