@@ -125,6 +125,7 @@ func TestAFlowExpectsAFieldToDifferIfItDid(t *testing.T) {
 func TestARowFailsWithItsReason(t *testing.T) {
 	d := newDesktop(t, pages{
 		"/":    `<p>Invalid date format</p><a href="/cut">Invoice</a>`,
+		"/in":  `<script>report('logged in')</script>`,
 		"/cut": answer(200, "half", "Content-Disposition", "attachment; filename=a.txt", "Content-Length", "100000"),
 	})
 	d.cli("grants", "add", "--client", "mcp-extension run", d.url)
@@ -135,7 +136,11 @@ func TestARowFailsWithItsReason(t *testing.T) {
 		if (kind === 'wait') await page.getByText('Saved').waitFor({ timeout: 100 });
 		if (kind === 'file') await Promise.all([page.waitForEvent('download'), page.click('a')]);
 	}`)
-	d.tryCLI("run", "f.js", "--each", "rows.csv", "--keep-going").refused().has("after step 1")
+	writeFile(t, filepath.Join(d.workspace, "in.js"), `export default ({ page }) => page.goto('`+d.url+`/in')`)
+	d.tryCLI("run", "f.js", "--each", "rows.csv", "--keep-going", "--init-page", "in.js").refused().has("after step 1")
+	if n := d.count("logged in"); n != 1 {
+		t.Errorf("--init-page ran %d times", n)
+	}
 	readFile(t, filepath.Join(d.workspace, "rows.f.results.csv")).
 		has("2,failed,,Error: not for us", "Invalid date format", "4,failed,,the download of a.txt failed", "5,done")
 }

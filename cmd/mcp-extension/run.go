@@ -20,6 +20,7 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/flow"
 	"github.com/mcpextension/mcp-extension/internal/reach"
 	"github.com/mcpextension/mcp-extension/internal/replay"
+	"github.com/mcpextension/mcp-extension/internal/scripting"
 	"github.com/mcpextension/mcp-extension/internal/worklist"
 	"github.com/mcpextension/mcp-extension/relay/config"
 	"github.com/mcpextension/mcp-extension/relay/files"
@@ -121,6 +122,7 @@ func newPlayer(c config.Config, source string) *replay.Player {
 	waiting := sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "Waiting for your answer in the browser…") })
 	return &replay.Player{
 		Source: source, Session: session.New(c.Session), CollectDownloads: o.OutputChosen, Waiting: func(string) { waiting() },
+		InitPages: o.InitPages,
 		Who:       session.Identity{Client: flowClient, Workspace: roots[0], Reach: string(reach.Of(roots, o.Unrestricted))},
 		Workspace: files.Workspace{Roots: roots, Output: o.Output, Home: o.Home, Unrestricted: o.Unrestricted},
 	}
@@ -161,6 +163,7 @@ func (r flowRun) playEach(ctx context.Context, player *replay.Player, list *work
 		return err
 	}
 	defer results.Close()
+	player.Spare = &scripting.Spare{}
 	batch := replay.Batch{
 		List: list, Results: results, Args: args, KeepGoing: r.keepGoing, RetryFailed: r.retryFailed, Play: player.Play,
 		Report: func(i int, outcome worklist.Outcome, run replay.Run, took time.Duration) {

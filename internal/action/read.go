@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/mcpextension/mcp-extension/internal/engine"
@@ -41,8 +42,12 @@ func withContent(ctx context.Context, r *engine.Reader, target *locator.Target, 
 }
 
 func contentOf(ctx context.Context, r *engine.Reader, e engine.Element) (Content, error) {
+	var encoded string
 	var own Content
-	if err := e.ReadContent(ctx, true, "readContent", &own); err != nil {
+	if err := e.ReadContent(ctx, true, "readContent", &encoded); err != nil {
+		return Content{}, err
+	}
+	if err := json.Unmarshal([]byte(encoded), &own); err != nil {
 		return Content{}, err
 	}
 	whole := Content{Waiting: own.Waiting}

@@ -193,7 +193,7 @@ func (w *writer) secret(name, field string) string {
 		}
 		name = w.passwords[field]
 		w.note("If the password is for a login, a second run in the same browser will not find that form. " +
-			"For --each, log in first, open the chore's first page, and save only the steps from there.")
+			"For --each, log in first or with --init-page, open the chore's first page, and save only the steps from there.")
 	}
 	if !slices.Contains(w.secrets, name) {
 		w.secrets = append(w.secrets, name)

@@ -23,11 +23,13 @@ import (
 // Player runs one flow in a session.
 type Player struct {
 	Source    string
+	InitPages []string
 	Session   *session.Session
 	Who       session.Identity
 	Workspace files.Workspace
 	// CollectDownloads moves them to the workspace's output folder.
 	CollectDownloads bool
+	Spare            *scripting.Spare
 	// Waiting is told while a step waits for the user.
 	Waiting func(message string)
 }
@@ -45,7 +47,10 @@ type Run struct {
 
 // Play runs the flow.
 func (p *Player) Play(ctx context.Context, args map[string]any) (run Run) {
-	c, err := p.Session.Enqueue(session.Request{Tool: "run", Exclusive: true, Patient: true, Progress: p.Waiting})
+	setUp := func(ctx context.Context, c *session.Call, tab *session.Tab) error {
+		return scripting.InitPage(ctx, p.InitPages, p.Workspace, c, tab)
+	}
+	c, err := p.Session.Enqueue(session.Request{Tool: "run", Exclusive: true, Patient: true, Progress: p.Waiting, SetUp: setUp})
 	if err != nil {
 		return Run{Err: err, Halted: true}
 	}
@@ -54,10 +59,13 @@ func (p *Player) Play(ctx context.Context, args map[string]any) (run Run) {
 		return Run{Err: err, Halted: true}
 	}
 	home, err := enter(ctx, c, p.Source)
+	if err == nil && len(p.InitPages) > 0 {
+		_, err = session.Do(ctx, c, action.Enter, action.None{})
+	}
 	if err != nil {
 		return Run{Err: err, Halted: true}
 	}
-	program := scripting.Program{Code: p.Source, Args: args, Workspace: p.Workspace, CollectDownloads: p.CollectDownloads}
+	program := scripting.Program{Code: p.Source, Args: args, Workspace: p.Workspace, CollectDownloads: p.CollectDownloads, Spare: p.Spare}
 	outcome, err := scripting.Run(ctx, program, c)
 	if modals, _ := session.Do(ctx, c, action.Modals, action.None{}); err == nil && modals.Dialog != nil {
 		err = fmt.Errorf("the page opened a dialog that the flow does not answer: %.200q", modals.Dialog.Message)

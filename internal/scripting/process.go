@@ -35,8 +35,9 @@ type message struct {
 
 // process is the child, as the relay sees it.
 type process struct {
-	kill  func()
-	inbox chan message // the steps, and then a pause or the end
+	kill   func()
+	inbox  chan message // the steps, and then a pause or the end
+	routes interception
 
 	writing sync.Mutex // guards toChild; read never takes it, or two full pipes would wait for each other
 	toChild *json.Encoder
@@ -48,7 +49,21 @@ type process struct {
 	openBytes int
 }
 
-func startProcess(takeVerdict func(message)) (*process, error) {
+// Spare starts each script's process while the script before it runs. The zero value is ready, and the last ends with this process.
+type Spare struct{ next *process }
+
+func (s *Spare) take() (taken *process, err error) {
+	if s == nil {
+		return startProcess()
+	}
+	if taken = s.next; taken == nil {
+		taken, err = startProcess()
+	}
+	s.next, _ = startProcess() // The next script tries again, and says why not.
+	return taken, err
+}
+
+func startProcess() (*process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -73,7 +88,7 @@ func startProcess(takeVerdict func(message)) (*process, error) {
 		case <-life.Done():
 		}
 	}
-	go safely.Do(func() { pass(p.read(out, pass, takeVerdict)) })
+	go safely.Do(func() { pass(p.read(out, pass)) })
 	return p, nil
 }
 
@@ -89,7 +104,7 @@ func (p *process) tell(kind string, value any) {
 }
 
 // read passes messages on for as long as the child lives, and returns why it stopped, in case it has not said.
-func (p *process) read(from io.Reader, pass, takeVerdict func(message)) message {
+func (p *process) read(from io.Reader, pass func(message)) message {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, maxMessageBytes)
 	for lines.Scan() {
@@ -107,7 +122,7 @@ func (p *process) read(from io.Reader, pass, takeVerdict func(message)) message 
 		case "pause", "cancel", "done": // Verdicts on the requests of steps that were not awaited come after the end.
 			pass(m)
 		case "verdict":
-			takeVerdict(m)
+			p.routes.takeVerdict(m)
 		case "log":
 			p.log(m.Name)
 		}

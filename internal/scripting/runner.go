@@ -39,6 +39,7 @@ type Program struct {
 	Tab              *session.Tab    `json:"-"` // by default the call's
 	Workspace        files.Workspace `json:"-"`
 	CollectDownloads bool            `json:"-"` // into the output folder
+	Spare            *Spare          `json:"-"` // for one of a series
 }
 
 // Outcome is what a script returned and logged, so far.
@@ -65,7 +66,7 @@ type Runner struct {
 	known  map[string]bool // the tabs that the script has been told of, and whether they were there before it
 	looked map[string]bool // what the present waits have asked
 
-	routes interception
+	routes *interception
 	expiry *time.Timer // while it is paused
 }
 
@@ -85,11 +86,22 @@ func Run(ctx context.Context, program Program, call *session.Call) (_ Outcome, e
 		return Outcome{}, fmt.Errorf("args must be JSON: %w", err)
 	}
 	r := &Runner{Program: program, name: "mcp-" + rand.Text(), first: call, pages: map[string]*page{}, looked: map[string]bool{}}
-	if r.child, err = startProcess(r.routes.takeVerdict); err != nil {
+	if r.child, err = program.Spare.take(); err != nil {
 		return Outcome{}, err
 	}
+	r.routes = &r.child.routes
 	r.child.send(message{Type: "run", Value: source})
 	return r.drive(ctx, call)
+}
+
+// InitPage runs the modules of --init-page in a tab.
+func InitPage(ctx context.Context, modules []string, workspace files.Workspace, call *session.Call, tab *session.Tab) error {
+	for _, code := range modules {
+		if _, err := Run(ctx, Program{Code: code, InitPage: true, Tab: tab, Workspace: workspace}, call); err != nil {
+			return fmt.Errorf("--init-page failed in this tab, and is not run there again: %w", err)
+		}
+	}
+	return nil
 }
 
 // Until says where a script that is resumed should pause again. The zero value is at the next page.pause().

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -104,12 +103,7 @@ func runCode(ctx context.Context, c *call, args codeArguments) error {
 
 // initPage runs the modules of --init-page in a tab.
 func (c *call) initPage(ctx context.Context, within *session.Call, tab *session.Tab) error {
-	for _, code := range c.options.InitPages {
-		if _, err := scripting.Run(ctx, scripting.Program{Code: code, InitPage: true, Tab: tab, Workspace: c.workspace}, within); err != nil {
-			return fmt.Errorf("--init-page failed in this tab, and is not run there again: %w", err)
-		}
-	}
-	return nil
+	return scripting.InitPage(ctx, c.options.InitPages, c.workspace, within, tab)
 }
 
 func (c *call) reportScript(ctx context.Context, args codeArguments, outcome scripting.Outcome, err error) error {

@@ -18,7 +18,7 @@ const books = Array.from({ length: count }, (_, i) => ({
   binding: Object.keys(bindings)[i % 2],
 }));
 
-/** Leaves add-book.js, and the login in state.json. */
+/** Leaves add-book.js, the login in state.json, and open-form.js: saving a book brings the empty form for the next. */
 async function teach(stage, site) {
   const client = await connect(stage, ['--caps=storage']);
   const agent = new Agent(client, entry => writeSync(stage.log, `${entry}\n\n`));
@@ -36,7 +36,8 @@ async function teach(stage, site) {
   await agent.select(ref(form.slice(form.indexOf('Author:')), 'combobox'), 'Ann Lee');
   await agent.click(ref(form, 'button "Save and add another"'));
   const parameters = { title: 'Wet Roads', binding: 'Hardback', author: 'Ann Lee' };
-  await agent.call('save_flow', { filename: 'add-book.js', steps: 5, parameters });
+  await agent.call('save_flow', { filename: 'add-book.js', steps: 4, parameters });
+  stage.write('workspace/open-form.js', `export default ({ page }) => page.goto('${address}')`);
   await client.close();
 }
 
@@ -66,6 +67,7 @@ async function enterRows(stage) {
     '--each',
     stage.write('books.csv', spreadsheet()),
     '--storage-state=workspace/state.json',
+    '--init-page=workspace/open-form.js',
   ];
   const run = () => stage.run(join(bin, 'mcp-extension'), ['run', ...flow, ...browser]);
   const began = performance.now();

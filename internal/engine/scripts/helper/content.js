@@ -59,7 +59,8 @@ function attributesOf(element, block) {
     class: (block || element.localName === 'code') && element.getAttribute('class')?.slice(0, 200),
     id: block && element.getAttribute('id')?.slice(0, 100),
   };
-  return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
+  const given = Object.entries(all).filter(([, value]) => value);
+  return given.length ? Object.fromEntries(given.map(([name, value]) => [name, String(value)])) : undefined;
 }
 
 /** @param {Element} root */
@@ -79,13 +80,13 @@ export function readContent(root) {
     const tag = tagOf(part);
     const apart = element.localName === 'button' || (block && tag === 'a');
     if (apart) addText(' ', depth);
-    if (tag)
-      nodes.push({ depth, tag, attributes: attributesOf(element, block), frame: isFrame(element) ? handleFor(element) : 0 });
+    const frame = isFrame(element) ? handleFor(element) : undefined;
+    if (tag) nodes.push({ depth, tag, attributes: attributesOf(element, block), frame });
     if (tag !== 'br') for (const inner of parts) add(inner, tag ? depth + 1 : depth);
     if (apart) addText(' ', depth);
   };
   beginReading();
   const piece = rendered(root, veilWithin(flatParent(root)));
   if (piece) add(piece, 0);
-  return { nodes, waiting: tally.waiting };
+  return JSON.stringify({ nodes, waiting: tally.waiting }); // The browser takes several times as long to send it as objects.
 }

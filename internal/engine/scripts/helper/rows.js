@@ -1,5 +1,6 @@
 // Hands the relay the rows that are drawn, a batch at a time, and scrolls on through them.
 import { cardCells, columnNames, forgetVeils, layOut, tableCells } from './cells.js';
+import { changes } from './changes.js';
 import { collectionAt } from './collections.js';
 import { boxesOf, collapse, isVisible, lineage } from './dom.js';
 import { nameOf } from './names.js';
@@ -15,6 +16,12 @@ const KEPT_FROM = 100;
 
 /** The text of a batch's last row when it was sent. @type {WeakMap<Element, string | null>} */
 const sentAs = new WeakMap();
+
+/**
+ * Finding all rows again for each batch would take time by the square of their number.
+ * @type {{target: Element, changes: number, collection: import('./collections.js').Collection} | undefined}
+ */
+let latest;
 
 const page = () => document.scrollingElement ?? document.documentElement;
 
@@ -42,7 +49,9 @@ const countIn = (element, attribute) => Math.max(0, Number.parseInt(element?.get
 export function readRows(target, after) {
   beginReading();
   forgetVeils();
-  const { table, head, body } = collectionAt(target);
+  if (!after || latest?.target !== target || latest.changes !== changes.count)
+    latest = { target, changes: changes.count, collection: collectionAt(target) };
+  const { table, head, body } = latest.collection;
   const first = body[0]?.elements[0];
   const scroller = scrollerOf(first ?? target);
   const resumed = body.findLastIndex(({ elements: [row] }) => sentAs.has(row) && handleFor(row) === after);
@@ -64,6 +73,7 @@ export function readRows(target, after) {
     return unseen && !pending ? [] : [{ cells, index, pending, ...placeOf(row, scroller) }];
   });
   const last = batch.at(-1)?.elements[0];
+  if (start + BATCH >= body.length) latest = undefined;
   if (last) sentAs.set(last, last.textContent);
   return {
     columns: columns.filter(Boolean),
