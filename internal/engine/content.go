@@ -34,8 +34,8 @@ func (r *Reader) WithinFrame(ctx context.Context, owner Element, visit func(cont
 
 // ContentOf returns an element itself, or the root of its document if it is a frame. The user is asked about that site if need be.
 func (r *Reader) ContentOf(ctx context.Context, e Element) (Element, error) {
-	var state State
-	if err := e.Read(ctx, "inspect", &state); err != nil || !state.Frame {
+	var isFrame bool
+	if err := e.Read(ctx, "isFrame", &isFrame); err != nil || !isFrame {
 		return e, err
 	}
 	d, err := r.Content(ctx, e)

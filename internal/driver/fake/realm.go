@@ -19,6 +19,7 @@ func obliging() object {
 		"locate":         object{"count": 1, "handles": []int{1}, "code": "getByRole('button')"},
 		"locatorFor":     "getByRole('button')",
 		"inspect":        object{"visible": true, "enabled": true, "fileInput": true, "box": object{"width": 1, "height": 1}},
+		"readContent":    "{}",
 		"snapshot":       object{"text": "- button [ref=e1]"},
 		"nextOfFile":     object{"status": 200, "done": true},
 		"showsText":      true,

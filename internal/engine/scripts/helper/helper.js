@@ -162,6 +162,7 @@ const reads = {
   inspectNext: onElement(inspectNext),
   valueIn: onElement(valueIn),
   summary: onElement(summarize),
+  isFrame: onElement(isFrame),
   isChecked: onElement(isChecked),
   locatorFor: onElement(locatorFor),
   scrollTo: onElement(element => element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })),
