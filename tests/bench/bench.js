@@ -15,6 +15,7 @@ async function measureAll(name, site) {
     await subject.prepare();
     await subject.connect();
     for (const [label, , measure] of chosen(name === 'relay' ? [...compared, ...relayOnly] : compared)) {
+      if (subject.rows?.test(label) === false) continue;
       figures.set(label, await measure(subject, site));
       console.error(`${subject.name}: ${label}: ${figures.get(label).toFixed(1)}`);
     }
@@ -40,7 +41,8 @@ function printTable(measures, [first, ...others]) {
   for (const [label, unit] of chosen(measures)) {
     const own = first.figures.get(label);
     const theirs = others.map(({ figures }) => figures.get(label));
-    printRow([label, `${rounded(own)} ${unit}`, ...theirs.map(value => `${rounded(value)} ${unit} (${rounded(value / own)}×)`)]);
+    const shown = value => (value === undefined ? '' : `${rounded(value)} ${unit} (${rounded(value / own)}×)`);
+    printRow([label, `${rounded(own)} ${unit}`, ...theirs.map(shown)]);
   }
 }
 

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Floor } from './floor.js';
 
 const here = path => fileURLToPath(new URL(path, import.meta.url));
 const binary = here('../../bin/mcp-extension');
@@ -129,6 +130,7 @@ export const subjects = {
       ...'--chromeArg=--no-sandbox --viewport=1280x720 --no-page-id-routing'.split(' '),
       ...'--no-usage-statistics --no-performance-crux'.split(' '),
     ]),
+  floor: () => new Floor(chromium),
 };
 
 const launched = (name, engine) => () => {
