@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func launchEngine(t *testing.T, engine, home string) agent {
@@ -22,10 +23,13 @@ func TestTheEverydayLoopOnEveryEngine(t *testing.T) {
 			home := scratch(t)
 			a, s := launchEngine(t, engine, home), serve(t, pages{
 				"/": `<form action="/sent"><input name="who" aria-label="Who"><select name="size" aria-label="Size"><option>S<option>L</select></form>
-					<button onclick="confirm('Sure?') && setTimeout(() => this.after('Agreed'), 1500)">Ask</button>`,
+					<button onclick="confirm('Sure?') && setTimeout(() => this.after('Agreed'), 1500)">Ask</button>
+					<button onclick="setTimeout(async () => this.after(await (await fetch('/api')).text()), 50)">Search</button>`,
+				"/api":  slow(400*time.Millisecond, "Seven results"),
 				"/sent": `<body style="background:blue"><h1>Sent</h1>`,
 			})
 			a.open(s.url).has(`textbox "Who"`)
+			a.click(`button "Search"`).has("Seven results")
 			a.click(`button "Ask"`).has("Sure?")
 			a.call("handle_dialog", args{"accept": true})
 			a.call("wait_for", args{"text": "Agreed"})

@@ -75,6 +75,10 @@ type (
 	Poller interface {
 		Poll(ctx context.Context)
 	}
+	// OutOfStep is a tab whose news of a request's start or end may come before or after the page's own answers.
+	OutOfStep interface {
+		ReportsOutOfStep()
+	}
 	// ConsoleCollector is a tab that reports console messages only when it is asked to.
 	ConsoleCollector interface {
 		// CollectConsole starts a collection, which shares its round trip with whatever is sent before finish is called.

@@ -13,7 +13,6 @@ import (
 	"github.com/mcpextension/mcp-extension/internal/driver"
 	"github.com/mcpextension/mcp-extension/internal/engine/scripts"
 	"github.com/mcpextension/mcp-extension/internal/fault"
-	"github.com/mcpextension/mcp-extension/internal/locator"
 	"github.com/mcpextension/mcp-extension/internal/tabstate"
 )
 
@@ -124,8 +123,10 @@ func (w *settleWatch) arm(ctx context.Context, d *Document) error {
 		d.awake = true
 	}
 	if !d.tracked {
-		channel := "(" + locator.Literal(pageChannel) + ");"
-		if _, err := d.startInPage(ctx, "function () { "+scripts.TrackTimers()+channel+scripts.GuardSurfaces()+channel+" }", nil); err != nil {
+		_, withRequests := p.tab.(driver.OutOfStep)
+		source := fmt.Sprintf("function () { %s(%[3]q, %t); %[2]s(%[3]q); }",
+			scripts.TrackTimers(), scripts.GuardSurfaces(), pageChannel, withRequests)
+		if _, err := d.startInPage(ctx, source, nil); err != nil {
 			return err
 		}
 		d.tracked = true

@@ -196,3 +196,6 @@ func (f *Firefox) body(ctx context.Context, kind string, id tabstate.RequestID) 
 	}
 	return body.Bytes.bytes(), nil
 }
+
+// ReportsOutOfStep implements driver.OutOfStep. Requests are reported by the browser's main process, and not by the page's.
+func (*Tab) ReportsOutOfStep() {}
