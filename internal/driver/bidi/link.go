@@ -110,6 +110,7 @@ func (l *link) dial(ctx context.Context, address string, receive func(message)) 
 	socket := browser.NewSocket(conn)
 	l.socket = socket
 	go socket.Serve(func(data []byte) {
+		acknowledge(conn.NetConn())
 		var m message
 		switch err := wire.Decode(data, &m); {
 		case err != nil:
