@@ -75,6 +75,12 @@ func TestAPasswordOfTheUsersStaysOutOfRequests(t *testing.T) {
 	a.call("click", args{"target": "#later"})
 	lastBody().has(`["<password>"]`)
 
+	userTypes("kept-before-typing")
+	d.eval("Login", "window.kept = p.value, p.value = ''")
+	a.call("type", args{"target": "[name=u]", "text": "grace"})
+	a.call("click", args{"target": "#later"})
+	lastBody().has(`["<password>"]`)
+
 	userTypes("1234")
 	d.eval("Login", "post.click()")
 	a.do("wait text Done")

@@ -133,7 +133,7 @@ func (w *settleWatch) arm(ctx context.Context, d *Document) error {
 	}
 	w.watched = append(w.watched, d)
 	w.catchChoosers(d, true)
-	watching := d.invoke(Read, "watch", pageChannel, p.options.SettleTimeout.Milliseconds())
+	watching := d.invoke(Read, "watch", pageChannel, p.options.SettleTimeout.Milliseconds(), w.textOnly)
 	if w.textOnly {
 		return nil
 	}

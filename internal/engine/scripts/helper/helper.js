@@ -101,11 +101,11 @@ const reads = {
   /** @param {number} handle @param {Point} by @param {boolean} withFrames */
   scrollArea: (handle, by, withFrames) => scrollArea(by, heldIfAny(handle), withFrames),
   unmask,
-  /** @param {string} channel @param {number} quietMs */
-  watch(channel, quietMs) {
+  /** @param {string} channel @param {number} quietMs @param {boolean} unread Nobody waits for the answer. */
+  watch(channel, quietMs, unread) {
     watch(channel, quietMs);
     beginGuard(channel);
-    return { passwords: takePasswords() };
+    return { passwords: unread ? [] : takePasswords() };
   },
   unwatch() {
     endTyping();
