@@ -44,6 +44,7 @@ parity: build node_modules tests/bench/node_modules
 
 bench: bench-engines node_modules tests/apps/node_modules tests/bench/node_modules
 	node tests/bench/bench.js
+	node tests/bench/profile.js
 	node tests/bench/reading.js
 	node tests/bench/apps.js
 

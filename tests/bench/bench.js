@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md. `node bench.js relay,playwright click` runs some subjects on some rows.
+// Prints the tables of docs/performance.md. `RUNS=1 node bench.js relay,playwright click` runs some subjects on some rows, once.
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { compared, relayOnly } from './measures.js';
@@ -6,6 +6,7 @@ import { startSite } from './site.js';
 import { chromium, engines, subjects } from './subjects.js';
 
 const names = process.argv[2]?.split(',') ?? Object.keys(subjects);
+const runs = Number(process.env.RUNS ?? 3);
 const chosen = measures => measures.filter(([label]) => new RegExp(process.argv[3] ?? '', 'i').test(label));
 
 async function measureAll(name, site) {
@@ -26,10 +27,19 @@ async function measureAll(name, site) {
   return { title: subject.name, figures };
 }
 
+/** One subject's runs as one, with the median of each figure. */
+function medianOf(results) {
+  const middle = label => results.map(({ figures }) => figures.get(label)).sort((a, b) => a - b)[results.length >> 1];
+  const [{ title, figures }] = results;
+  return { title, figures: new Map([...figures.keys()].map(label => [label, middle(label)])) };
+}
+
 const site = await startSite();
-const columns = [];
-for (const name of names) columns.push(await measureAll(name, site));
+const results = names.map(() => []);
+// The subjects take turns, so that a slow spell of the machine falls on all of them.
+for (let run = 0; run < runs; run++) for (const [at, name] of names.entries()) results[at].push(await measureAll(name, site));
 site.close();
+const columns = results.map(medianOf);
 
 const rounded = value => value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 const printRow = cells => console.log(`| ${cells.join(' | ')} |`);
