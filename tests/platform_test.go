@@ -85,6 +85,23 @@ func TestAnActionDoesNotWaitForAWorkersScript(t *testing.T) {
 	a.do("wait text Worked; wait network-idle")
 }
 
+func TestAnActionDoesNotWaitForARequestWhoseEndIsNeverTold(t *testing.T) {
+	a, _ := visit(t, pages{
+		"/": `<button onclick="new SharedWorker('/worker.js')">Share</button>
+			<button onclick="new Worker('/worker.js').terminate()">Abandon</button>
+			<button onclick="fetch('/save').then(answer => (window.kept = answer, this.after('Saved')))">Save</button>`,
+		"/worker.js": script(""),
+		"/save": http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Cache-Control", "private, no-store")
+			must(w.Write([]byte("never read")))
+		}),
+	})
+	a.click("Share").lacks("still loading")
+	a.click("Abandon").lacks("still loading")
+	a.click("Save").has("Saved").lacks("still loading")
+	a.do("wait network-idle")
+}
+
 // The editing commands are Blink's own, so a Linux browser that says it is a Mac shows what each key is bound to.
 func TestKeysFollowTheBrowsersSystem(t *testing.T) {
 	d := newDesktop(t, pages{"/keys": `<textarea onkeydown="if (event.key == 'a') report('meta ' + event.metaKey)"></textarea>`})

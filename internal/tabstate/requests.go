@@ -276,14 +276,14 @@ func (e RequestEnded) apply(t *Tab, now time.Time) {
 	}
 }
 
-// WorkerStarted ends the request for a worker's script, of whose end only the worker is told.
-type WorkerStarted struct {
+// EndUnheard ends a request whose end the browser may never tell.
+type EndUnheard struct {
 	Request RequestID
-	URL     string
+	Script  string // the address of a worker's script, which may have been asked for under another id
 }
 
-func (e WorkerStarted) apply(t *Tab, _ time.Time) {
-	t.Requests.endAll(func(r *Request) bool { return r.ID == e.Request || r.URL == e.URL && r.Type == "Script" })
+func (e EndUnheard) apply(t *Tab, _ time.Time) {
+	t.Requests.endAll(func(r *Request) bool { return r.ID == e.Request || r.URL == e.Script && r.Type == "Script" })
 }
 
 func lowerKeys(headers map[string]string) map[string]string {

@@ -61,9 +61,9 @@ var handlers = map[string]handler{
 
 	"Network.loadingFailed":              translated(requestEnded),
 	"Network.loadingFinished":            translated(requestEnded),
-	"Network.requestWillBeSent":          translated(requestSent),
+	"Network.requestWillBeSent":          on((*Tab).requestBegan),
 	"Network.requestWillBeSentExtraInfo": translated(headersSent),
-	"Network.responseReceived":           translated(responded),
+	"Network.responseReceived":           on((*Tab).responseBegan),
 	"Network.responseReceivedExtraInfo":  on((*Tab).headersReceived),
 
 	"Network.eventSourceMessageReceived":         translated(eventStreamed),

@@ -41,6 +41,7 @@ type networkEvent struct {
 	ID      tabstate.RequestID `json:"requestId"`
 	Frame   tabstate.FrameID   `json:"frameId"`
 	Type    string             `json:"type"`
+	For     string             `json:"documentURL"`
 	Request struct {
 		URL         string            `json:"url"`
 		Method      string            `json:"method"`

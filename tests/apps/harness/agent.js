@@ -63,7 +63,7 @@ export class Agent {
    * @param {string} expression
    */
   async evaluate(expression) {
-    const reply = await this.call('evaluate', { function: `() => (${expression})` });
+    const reply = await this.call('evaluate', { function: `() => JSON.parse(JSON.stringify(${expression}))` });
     return JSON.parse(reply.match(/^### Result\n(.*?)(?=\n+### |$(?!\n))/ms)[1]);
   }
 }

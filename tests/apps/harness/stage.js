@@ -60,8 +60,11 @@ export class Stage {
   path = (...parts) => join(this.folder, ...parts);
   read = name => readFileSync(this.path(name), 'utf8');
 
-  /** The paths of the files that the browser has downloaded. */
-  downloads = () => readdirSync(this.path('output')).map(name => this.path('output', name));
+  /** The paths of the files that the browser has downloaded. A server may keep its snapshots and logs among them. */
+  downloads = () =>
+    readdirSync(this.path('output'))
+      .filter(name => !/\.(yml|log)$/.test(name))
+      .map(name => this.path('output', name));
 
   write(name, content) {
     mkdirSync(dirname(this.path(name)), { recursive: true });
