@@ -102,6 +102,31 @@ func TestAnActionDoesNotWaitForARequestWhoseEndIsNeverTold(t *testing.T) {
 	a.do("wait network-idle")
 }
 
+func TestARequestThatIsNoLongerAwaitedCanStillFail(t *testing.T) {
+	breakOff := make(chan struct{})
+	a, _ := visit(t, pages{
+		"/": `<button onclick="fetch('/save').then(answer => answer.text()).catch(() => this.after('Lost'))">Save</button>`,
+		"/save": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Cache-Control", "no-store")
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Content-Length", "100")
+			w.(http.Flusher).Flush()
+			select {
+			case <-breakOff:
+			case <-r.Context().Done():
+			}
+		}),
+		"/break-off": http.HandlerFunc(func(http.ResponseWriter, *http.Request) { close(breakOff) }),
+	})
+	a.call("run_code_unsafe", args{"code": `async page => {
+		const failed = page.waitForEvent('requestfailed');
+		await page.getByRole('button').click();
+		await page.waitForLoadState('networkidle');
+		await page.evaluate(() => fetch('/break-off').then(() => {}));
+		return (await failed).failure().errorText;
+	}`}).has("net::ERR_")
+}
+
 // The editing commands are Blink's own, so a Linux browser that says it is a Mac shows what each key is bound to.
 func TestKeysFollowTheBrowsersSystem(t *testing.T) {
 	d := newDesktop(t, pages{"/keys": `<textarea onkeydown="if (event.key == 'a') report('meta ' + event.metaKey)"></textarea>`})

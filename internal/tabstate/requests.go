@@ -44,6 +44,8 @@ type Request struct {
 	Began         time.Time           `json:"-"`
 	Took          time.Duration       `json:"-"`
 	Messages      int                 `json:"-"` // that it has carried, kept or not
+
+	unheard bool // its end may never be told
 }
 
 func (r *Request) streams() bool {
@@ -91,7 +93,8 @@ func (rs *Requests) arrivingIn(frame FrameID) site.Site {
 
 // IdleSince reports whether no request has been under way since a time. Streams do not count.
 func (rs *Requests) IdleSince(since time.Time) bool {
-	return !rs.lastEvent.After(since) && !slices.ContainsFunc(rs.list, func(r *Request) bool { return !r.Ended && !r.streams() })
+	underWay := func(r *Request) bool { return !r.Ended && !r.unheard && !r.streams() }
+	return !rs.lastEvent.After(since) && !slices.ContainsFunc(rs.list, underWay)
 }
 
 // endAll is for requests of whose end the browser will not tell.
@@ -276,14 +279,24 @@ func (e RequestEnded) apply(t *Tab, now time.Time) {
 	}
 }
 
-// EndUnheard ends a request whose end the browser may never tell.
-type EndUnheard struct {
+// WorkerStarted ends the request for a worker's script, of whose end only the worker is told.
+type WorkerStarted struct {
 	Request RequestID
-	Script  string // the address of a worker's script, which may have been asked for under another id
+	URL     string
 }
 
+func (e WorkerStarted) apply(t *Tab, _ time.Time) {
+	t.Requests.endAll(func(r *Request) bool { return r.ID == e.Request || r.URL == e.URL && r.Type == "Script" })
+}
+
+// EndUnheard stops the wait for a request whose end the browser may never tell. The request stays open, since it may yet fail.
+type EndUnheard struct{ ID RequestID }
+
 func (e EndUnheard) apply(t *Tab, _ time.Time) {
-	t.Requests.endAll(func(r *Request) bool { return r.ID == e.Request || r.URL == e.Script && r.Type == "Script" })
+	delete(t.Requests.awaited, e.ID)
+	if r := t.Requests.byID[e.ID]; r != nil {
+		r.unheard = true
+	}
 }
 
 func lowerKeys(headers map[string]string) map[string]string {

@@ -129,7 +129,7 @@ func frameInfo(in process, f *cdp.Frame) tabstate.FrameInfo {
 func (t *Tab) targetAttached(parent process, e *target.EventAttachedToTarget) {
 	in, info := process(e.SessionID), e.TargetInfo
 	if info.Type != "iframe" {
-		t.follower.Report(tabstate.EndUnheard{Request: tabstate.RequestID(info.TargetID), Script: info.URL})
+		t.follower.Report(tabstate.WorkerStarted{Request: tabstate.RequestID(info.TargetID), URL: info.URL})
 		go safely.Do(func() { t.releaseWorker(parent, e.SessionID) })
 		return
 	}

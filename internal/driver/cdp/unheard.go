@@ -50,5 +50,5 @@ func shortAndUnstored(r response) bool {
 }
 
 func (t *Tab) endUnheard(id tabstate.RequestID) {
-	time.AfterFunc(unheardAfter, func() { safely.Do(func() { t.follower.Report(tabstate.EndUnheard{Request: id}) }) })
+	time.AfterFunc(unheardAfter, func() { safely.Do(func() { t.follower.Report(tabstate.EndUnheard{ID: id}) }) })
 }
