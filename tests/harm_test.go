@@ -81,6 +81,13 @@ func TestAPasswordOfTheUsersStaysOutOfRequests(t *testing.T) {
 	a.call("click", args{"target": "#later"})
 	lastBody().has(`["<password>"]`)
 
+	userTypes("written-over")
+	d.eval("Login", "window.kept = p.value")
+	a.call("type", args{"target": "#p", "text": "the agent's"})
+	a.call("click", args{"target": "#later"})
+	lastBody().has(`["<password>"]`)
+	d.eval("Login", "p.value = ''")
+
 	userTypes("1234")
 	d.eval("Login", "post.click()")
 	a.do("wait text Done")

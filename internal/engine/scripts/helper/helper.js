@@ -14,7 +14,7 @@ import { cornersOfLegible, listLegible } from './legible.js';
 import { beginChoice, choiceShows, choiceUndone, closedInstead, findOption, scrollList, selectOptions } from './lists.js';
 import { locate, showsText } from './locate.js';
 import { nameOf } from './names.js';
-import { takePasswords } from './passwords.js';
+import { holdPasswords, takePasswords } from './passwords.js';
 import { aim, aimThrough, expectPointer, guard, sawPointer, scrollBack, swallowClick, verdict } from './pointer.js';
 import { expectElement, propertiesOf, takeElement } from './properties.js';
 import { handleFor, held } from './refs.js';
@@ -105,7 +105,7 @@ const reads = {
   watch(channel, quietMs, unread) {
     watch(channel, quietMs);
     beginGuard(channel);
-    return { passwords: unread ? [] : takePasswords() };
+    return unread ? holdPasswords() : { passwords: takePasswords() };
   },
   unwatch() {
     endTyping();

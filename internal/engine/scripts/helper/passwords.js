@@ -6,6 +6,8 @@ const MAX_REMEMBERED = 50;
 
 /** A page may empty or remove a field, and send what it held later. @type {Map<HTMLInputElement, string>} */
 const lastValues = new Map();
+/** @type {{ name: string, value: string }[]} */
+let held = [];
 
 /** @param {EventTarget | undefined} field */
 function remember(field) {
@@ -19,7 +21,12 @@ addEventListener('input', event => remember(event.composedPath()[0]), { capture:
 /** Each password field's name and latest value. Those that have left the page are told of once. */
 export function takePasswords() {
   for (const root of [document, ...shadowRoots()]) for (const input of root.querySelectorAll('input')) remember(input);
-  const passwords = [...lastValues].map(([{ name }, value]) => ({ name, value }));
+  const passwords = [...held.splice(0), ...[...lastValues].map(([{ name }, value]) => ({ name, value }))];
   lastValues.clear();
   return passwords;
+}
+
+/** Keeps the present values for the next take, though their fields are written over before it. */
+export function holdPasswords() {
+  held = takePasswords();
 }
